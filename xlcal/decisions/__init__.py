@@ -1,0 +1,1 @@
+"""From estimates to what a chair decides: ranks, chances, the cut, and the reasons."""

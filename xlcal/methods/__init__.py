@@ -1,0 +1,1 @@
+"""The estimators: reviews in, a frozen result out, with NumPy and SciPy only."""
