@@ -1,0 +1,111 @@
+"""Calibration by quadratic programming (Roos, Rothe and Scheuermann), in three modes.
+
+Each reviewer is taken to give slope · (quality + noise) + offset. `exact` is the paper's
+Algorithm 1, `stable` adds penalties so that there is always an answer, and `auto` chooses.
+"""
+
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from xlcal.methods.qp_exact import Unsound, orders_agree, solve_exact, spare_reviews
+from xlcal.methods.qp_program import DUST, Program
+from xlcal.methods.qp_stable import solve_stable
+from xlcal.notices import InputError
+from xlcal.reviews import Bools, Floats, Reviews
+from xlcal.settings import Settings
+
+NO_RESIDUAL = 1e-4  # in standard deviations of the scores: no more than rounding them leaves
+CLOSE = 0.05  # on 0..1
+
+
+@dataclass(frozen=True)
+class QpFit:
+    """NaN for a submission or a reviewer with no review.
+
+    Where all submissions tie, each has the mean score, and slopes and offsets are NaN.
+    """
+
+    score: Floats  # the paper's z*, from 0 for the worst submission to 1 for the best
+    slope: Floats  # a reviewer's score on 0..1 is about slope · z* + offset
+    offset: Floats
+    mode: str  # the one that was used: exact or stable
+    reason: str  # why that mode; it names no reviewer
+
+
+def fit_qp(reviews: Reviews, mode: str = "auto") -> QpFit:
+    """Mode `exact` raises InputError where its optimum is not unique, collapses or inverts."""
+    Settings(qp_mode=mode)  # refuses an unknown mode
+    program = Program(_without_idle(reviews))
+    if mode == "auto":
+        point, mode, reason = _choose(program)
+    else:
+        point = _exact_or_refuse(program) if mode == "exact" else solve_stable(program)
+        reason = f"The {mode} mode was asked for."
+    score, slope, offset = _stretch(program, point)
+    return QpFit(
+        _spread_out(score, reviews.submission_counts > 0),
+        _spread_out(slope, reviews.reviewer_counts > 0),
+        _spread_out(offset, reviews.reviewer_counts > 0),
+        mode,
+        reason,
+    )
+
+
+def _exact_or_refuse(program: Program) -> Floats:
+    try:
+        return solve_exact(program)
+    except Unsound as fault:
+        raise InputError(
+            f"The exact mode cannot rank these reviews, because {fault.cause}: {fault.culprits}. "
+            "Choose the mode auto or stable."
+        ) from None
+
+
+def _choose(program: Program) -> tuple[Floats, str, str]:
+    """`exact` where the reviews pin it down, otherwise `stable`; with the mode and the reason."""
+    try:
+        # An optimum that is slow to find is sensitive to noise, so wait only if there may be none.
+        exact = solve_exact(program, patient=orders_agree(program.reviews))
+    except Unsound as fault:
+        reason = f"The exact mode cannot rank these reviews, because {fault.cause}."
+        return solve_stable(program), "stable", reason
+    misfit = program.residual(exact) / program.gain(exact)[program.reviews.reviewer]
+    if spare_reviews(program) > 0 and np.abs(misfit).max() < NO_RESIDUAL:
+        return exact, "exact", "The exact mode explains every score, with reviews to spare."
+    stable = solve_stable(program)
+    if np.abs(_stretch(program, exact)[0] - _stretch(program, stable)[0]).max() <= CLOSE:
+        return exact, "exact", "The reviews pin the exact mode down: the stable mode agrees."
+    return stable, "stable", "The exact mode would read too much into these reviews."
+
+
+def _stretch(program: Program, point: Floats) -> tuple[Floats, Floats, Floats]:
+    """z*, and the slopes and offsets that take it to the reviewers' scores on 0..1."""
+    quality = program.quality(point)
+    lowest, width = quality.min(), np.ptp(quality)
+    if width * program.spread < DUST:
+        unknown = np.full(program.people, np.nan)
+        return np.full(len(quality), program.mean), unknown, unknown
+    step = program.spread / program.gain(point)
+    offset = program.mean + step * (lowest + program.shift(point))
+    return (quality - lowest) / width, step * width, offset
+
+
+def _without_idle(reviews: Reviews) -> Reviews:
+    """Leave out the reviewers and submissions that have no review."""
+    busy, reviewed = reviews.reviewer_counts > 0, reviews.submission_counts > 0
+    return Reviews(
+        tuple(compress(reviews.reviewers, busy)),
+        tuple(compress(reviews.submissions, reviewed)),
+        (np.cumsum(busy, dtype=np.intp) - 1)[reviews.reviewer],
+        (np.cumsum(reviewed, dtype=np.intp) - 1)[reviews.submission],
+        reviews.score,
+        reviews.scale,
+    )
+
+
+def _spread_out(values: Floats, present: Bools) -> Floats:
+    result = np.full(len(present), np.nan)
+    result[present] = values
+    return result
