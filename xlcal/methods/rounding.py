@@ -1,0 +1,32 @@
+"""How an opinion becomes a score: rounded to the scale's step, and cut off at its two ends."""
+
+import math
+
+import numpy as np
+from scipy.special import ndtr
+
+from xlcal.reviews import Floats
+
+DUST = 1e-9
+_USUAL_STEP = 0.2
+
+
+def scale_step(unit: Floats) -> float:
+    """The usual gap between neighbouring scores, on 0..1."""
+    gaps = np.diff(np.unique(np.concatenate([unit, [0.0, 1.0]])))
+    if np.ptp(unit) < DUST:
+        return min(_USUAL_STEP, float(gaps[gaps > DUST].min()))
+    return float(np.median(gaps[gaps > DUST]))
+
+
+def bell(z: Floats) -> Floats:
+    """The standard normal density."""
+    return np.exp(-0.5 * z * z) / math.sqrt(2 * math.pi)
+
+
+def expected_score(opinion: Floats, noise: Floats | float, step: float) -> Floats:
+    """The average score given for an opinion with noise of this variance. Strictly increasing."""
+    sd = np.sqrt(noise)
+    low, high = (step / 2 - opinion) / sd, (1 - step / 2 - opinion) / sd
+    inside = opinion * (ndtr(high) - ndtr(low)) + sd * (bell(low) - bell(high))
+    return np.clip(ndtr(-high) + inside, 0, 1)
