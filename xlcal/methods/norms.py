@@ -135,7 +135,7 @@ def learnt_norms(
         score_variance=unit,
         rounding_variance=old.rounding_variance,
         centre=float(old.centre + lean + drift),
-        quality_variance=QUALITY_VARIANCE.updated(quality @ quality, quality_known, unit),
+        quality_variance=QUALITY_VARIANCE.updated((quality**2).sum(), quality_known, unit),
         noise_variance=NOISE_VARIANCE.updated(old.noise_variance * squares.sum(), free.sum(), unit),
         offset_variance=OFFSET_VARIANCE.updated(offset_squares, (share * known).sum(), unit),
         slope_variance=SLOPE_VARIANCE.updated(slope_squares, (share * slope_known).sum()),
