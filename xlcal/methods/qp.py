@@ -9,14 +9,13 @@ from itertools import compress
 
 import numpy as np
 
-from xlcal.methods.qp_exact import Unsound, orders_agree, solve_exact, spare_reviews
+from xlcal.methods.qp_exact import Unsound, solve_exact
 from xlcal.methods.qp_program import DUST, Program
 from xlcal.methods.qp_stable import solve_stable
 from xlcal.notices import InputError
 from xlcal.reviews import Bools, Floats, Reviews
 from xlcal.settings import Settings
 
-NO_RESIDUAL = 1e-4  # in standard deviations of the scores: no more than rounding them leaves
 CLOSE = 0.05  # on 0..1
 
 
@@ -67,12 +66,11 @@ def _choose(program: Program) -> tuple[Floats, str, str]:
     """`exact` where the reviews pin it down, otherwise `stable`; with the mode and the reason."""
     try:
         # An optimum that is slow to find is sensitive to noise, so wait only if there may be none.
-        exact = solve_exact(program, patient=orders_agree(program.reviews))
+        exact = solve_exact(program, patient=program.may_be_noise_free)
     except Unsound as fault:
         reason = f"The exact mode cannot rank these reviews, because {fault.cause}."
         return solve_stable(program), "stable", reason
-    misfit = program.residual(exact) / program.gain(exact)[program.reviews.reviewer]
-    if spare_reviews(program) > 0 and np.abs(misfit).max() < NO_RESIDUAL:
+    if program.spare_reviews > 0 and program.explains_all(exact):
         return exact, "exact", "The exact mode explains every score, with reviews to spare."
     stable = solve_stable(program)
     if np.abs(_stretch(program, exact)[0] - _stretch(program, stable)[0]).max() <= CLOSE:

@@ -6,13 +6,11 @@ the search takes to 0 all that the reviews decide, so whatever is left is undeci
 """
 
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
 
 from xlcal.methods.groups import named
 from xlcal.methods.qp_program import DUST, Penalty, Program
 from xlcal.notices import listed
-from xlcal.reviews import Bools, Floats, Reviews, extremes
+from xlcal.reviews import Bools, Floats, extremes
 
 NO_GAIN = 1e-7  # where the mean gain is 1
 UNDECIDED = 1e-6  # what may be left of a random gain of about 1
@@ -37,7 +35,8 @@ def solve_exact(program: Program, patient: bool = True) -> Floats:
             "it would follow a few loosely linked reviewers and ignore all the others",
             _names(program, ~silenced),
         )
-    _check_unique(program, gain, patient)
+    if patient or gain.min() >= NO_GAIN:
+        _check_unique(program, gain, patient)
     if gain.min() < NO_GAIN:
         raise Unsound(
             "it would ignore some reviewers' scores or read them upside down",
@@ -49,27 +48,6 @@ def solve_exact(program: Program, patient: bool = True) -> Floats:
             listed(program.reviews.reviewers),
         )
     return point
-
-
-def spare_reviews(program: Program) -> int:
-    """How many more reviews there are than unknowns to fix."""
-    reviews = program.reviews
-    return len(reviews.score) - (len(reviews.submissions) + 2 * program.people - 2)
-
-
-def orders_agree(reviews: Reviews) -> bool:
-    """Whether one ranking agrees with every reviewer's own, as it must if there is no noise.
-
-    Link each submission to its reviewer's next better one: a contradiction is then a cycle.
-    """
-    order = np.lexsort((reviews.unit, reviews.reviewer))
-    submission, same = reviews.submission[order], np.diff(reviews.reviewer[order]) == 0
-    tied = np.diff(reviews.unit[order])[same] < DUST
-    worse, better = submission[:-1][same], submission[1:][same]
-    links = np.concatenate([worse, better[tied]]), np.concatenate([better, worse[tied]])
-    graph = coo_matrix((np.ones(len(links[0])), links), shape=(len(reviews.submissions),) * 2)
-    _, cycle = connected_components(graph, connection="strong")
-    return bool(np.all(tied | (cycle[worse] != cycle[better])))
 
 
 def _check_design(program: Program) -> None:
@@ -89,7 +67,7 @@ def _check_design(program: Program) -> None:
     ):
         if culprits.any():
             raise Unsound(cause, _names(program, culprits))
-    if spare_reviews(program) < 0:
+    if program.spare_reviews < 0:
         raise Unsound("there are too few reviews to fix every reviewer's scale", _thinnest(program))
 
 

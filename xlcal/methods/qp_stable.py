@@ -8,12 +8,12 @@ next to none where reviewers are alike, and the paper's own where there is no no
 
 import numpy as np
 
-from xlcal.methods.qp_program import Penalty, Program
+from xlcal.methods.qp_program import DUST, Penalty, Program
 from xlcal.reviews import Floats
 
 GAIN_VARIANCE = 0.25**2
 LEAST_GAIN = 0.1
-LEAST_VARIANCE = 1e-5  # of standardised scores; keeps the equations well conditioned
+LEAST_VARIANCE = 1e-4  # of standardised scores; keeps the equations well conditioned
 MOST_ROUNDS = 6
 SETTLED = 0.1  # the relative change in the penalties below which another round is not worth it
 
@@ -24,14 +24,21 @@ def solve_stable(program: Program) -> Floats:
     comparisons = float(program.evidence.sum())
     if not comparisons:
         return point
+    # In a plain mean of p̂, a reviewer with few or flat scores would soak up the others' gain.
+    share = np.minimum(program.evidence, 2 * program.gain_evidence)
     # At first, blame noise and leniency equally.
     penalty = _penalty(disagreement / comparisons / 2, disagreement / comparisons / 2)
     for _ in range(MOST_ROUNDS):
-        # The mean of p̂ is weighted, or reviewers with few reviews would soak up the others' gain.
-        point, _ = program.minimise(point, program.evidence, penalty)
+        point, _ = program.minimise(point, share, penalty)
         used, penalty = penalty, _estimate(program, point, penalty)
         if np.allclose([penalty.gain, penalty.shift], [used.gain, used.shift], SETTLED, 0):
             break
+    if program.may_be_noise_free:
+        # Without noise, the penalties should only settle what the reviews leave undecided.
+        free, found = program.minimise(point, share, Penalty())
+        sound = program.gain(free).min() >= LEAST_GAIN and np.ptp(program.quality(free)) > DUST
+        if found and sound and program.explains_all(free):
+            return free
     return _upright(program, point)
 
 
@@ -57,4 +64,4 @@ def _estimate(program: Program, point: Floats, penalty: Penalty) -> Penalty:
 
 def _upright(program: Program, point: Floats) -> Floats:
     """A reviewer who contradicts the panel counts for little, but is never read upside down."""
-    return np.concatenate([np.maximum(program.gain(point), LEAST_GAIN), point[program.people :]])
+    return np.concatenate([np.maximum(program.gain(point), LEAST_GAIN), program.level(point)])

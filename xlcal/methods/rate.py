@@ -2,13 +2,16 @@
 
 Scores are weighted means, and weights fall with a reviewer's distance from those scores, so the
 two are worked out in turn. Equation and algorithm numbers are the paper's.
+
+With the stretch the rounds can be chaotic, and blow a difference in the last bit up into another
+ranking. So they run on rounded ratings, with sums that are the same in any order.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from xlcal.reviews import Bools, Floats, Reviews, ratio
+from xlcal.reviews import Bools, Floats, Reviews
 from xlcal.settings import Settings
 
 TOLERANCE = 1e-9
@@ -28,22 +31,25 @@ class RateFit:
 
 def fit_rate(reviews: Reviews, settings: Settings) -> RateFit:
     """Algorithm 2. With theta = 0, sigma = 0 and beta = 1 it is Riggs's method."""
-    active = reviews.reviewer_counts > 0
-    rejects, accepts = _sides(reviews.unit, settings)
-    mean = reviews.mean_by_submission(reviews.unit)
-    score, weight = mean, np.where(active, 1.0, np.nan)
+    rating = reviews.unit.round(12)
+    rejects, accepts = _sides(rating, settings)
+    weight = np.where(reviews.reviewer_counts > 0, 1.0, np.nan)
     rounds, settled = 0, False
     while not settled and rounds < settings.rounds:
-        distance = np.abs(score[reviews.submission] - reviews.unit)
+        terms = _shares(reviews, weight) * rating
+        score = reviews.sum_by_submission(_addable(terms, most=1))
+        distance = np.abs(score[reviews.submission] - rating)
+        distance = _addable(distance, most=reviews.reviewer_counts.max())
         rejected, accepted = _sides(score, settings)
         opposed = rejected[reviews.submission] & accepts | accepted[reviews.submission] & rejects
         consistent = _mean_where(reviews, distance, ~opposed)
         inconsistent = _mean_where(reviews, distance, opposed)
         inaccuracy = settings.beta * consistent + (1 - settings.beta) * inconsistent  # Eq. 4
         previous, weight = weight, _weights(inaccuracy, settings.stretch)
-        score = _weighted_scores(reviews, weight, otherwise=mean)
         settled = bool(np.nanmax(np.abs(weight - previous)) < TOLERANCE)
         rounds += 1
+    score = reviews.sum_by_submission(_shares(reviews, weight) * reviews.unit)
+    score[reviews.submission_counts == 0] = np.nan
     return RateFit(score, weight, consistent, inconsistent, rounds, settled)
 
 
@@ -71,9 +77,17 @@ def _weights(inaccuracy: Floats, stretch: bool) -> Floats:
     return np.where(weight < TOLERANCE, 0.0, weight)
 
 
-def _weighted_scores(reviews: Reviews, weight: Floats, otherwise: Floats) -> Floats:
-    """Eq. 1, and `otherwise` where all of a submission's reviewers have weight 0."""
-    each = weight[reviews.reviewer]
+def _shares(reviews: Reviews, weight: Floats) -> Floats:
+    """Each review's part in Eq. 1. Where a submission's weights are all 0, the parts are equal."""
+    each = _addable(weight, most=reviews.submission_counts.max())[reviews.reviewer]
     total = reviews.sum_by_submission(each)
-    weighted = ratio(reviews.sum_by_submission(each * reviews.unit), total)
-    return np.where(total > 0, weighted, otherwise)
+    unheard = total == 0
+    if unheard.any():
+        each += unheard[reviews.submission]
+        total += unheard * reviews.submission_counts
+    return each / total[reviews.submission]
+
+
+def _addable(values: Floats, most: int) -> Floats:
+    """Drop the last bits of values in 0..1, so that any sum up to `most` is exact."""
+    return (values + most) - most
