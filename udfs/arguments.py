@@ -1,0 +1,95 @@
+"""A formula's arguments, as cells for the reader and as settings."""
+
+from decimal import Decimal
+from typing import Any
+
+from xlcal.notices import InputError
+from xlcal.reading.cell_options import accept_option, number_option, scale_option
+from xlcal.settings import Options, Settings, settings_from
+
+Rows = list[list[Any]]
+
+# COM sends error value n as this plus n. xlwings names the seven oldest and passes on the rest.
+COM_ERROR_BASE = -2146828288
+ERROR_NAMES = {
+    2000: "#NULL!",
+    2007: "#DIV/0!",
+    2015: "#VALUE!",
+    2023: "#REF!",
+    2029: "#NAME?",
+    2036: "#NUM!",
+    2042: "#N/A",
+    2043: "#GETTING_DATA",
+    2045: "#SPILL!",
+    2046: "#CONNECT!",
+    2047: "#BLOCKED!",
+    2048: "#UNKNOWN!",
+    2049: "#FIELD!",
+    2050: "#CALC!",
+    2051: "#BUSY!",
+}
+
+
+def rows_of(given: Any) -> Rows:
+    """A range, a row or one value, as rows."""
+    given = given.tolist() if hasattr(given, "tolist") else given
+    if not isinstance(given, list | tuple):
+        given = [given]
+    if not given or not isinstance(given[0], list | tuple):
+        given = [given]
+    return [[cell if cell is None else _plain(cell) for cell in row] for row in given]
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, int) and 0 <= cell - COM_ERROR_BASE < 2**16:
+        return ERROR_NAMES.get(cell - COM_ERROR_BASE, "#ERROR!")
+    if isinstance(cell, Decimal):  # a cell formatted as currency
+        return float(cell)
+    return None if cell == "" else cell
+
+
+def settings_of(worst: Any, best: Any, reviewers_in_columns: Any, **others: Any) -> Settings:
+    """An argument that is left out, or that points at an empty cell, takes its default."""
+    one = {name: _single(name, given) for name, given in others.items()}
+    in_columns = _switch(
+        "reviewers_in_columns", _single("reviewers_in_columns", reviewers_in_columns)
+    )
+    options: Options = {
+        "scale": scale_option(_filled(worst), _single("best", best)),
+        "reviewers_in": None if in_columns is None else "columns" if in_columns else "rows",
+        "accept": accept_option(one.get("accept")),
+        "method": _word(one.get("method")),
+        "qp_mode": _word(one.get("mode")),
+        "beta": number_option("beta", one.get("beta")),
+        "theta": number_option("theta", one.get("theta")),
+        "sigma": number_option("sigma", one.get("sigma")),
+        "rounds": number_option("rounds", one.get("rounds")),
+        "stretch": _switch("stretch", one.get("stretch")),
+    }
+    return settings_from(options)
+
+
+def _filled(given: Any) -> list[Any]:
+    cells = (cell for row in rows_of(given) for cell in row if cell is not None)
+    return [cell for cell in cells if str(cell).strip()]
+
+
+def _single(name: str, given: Any) -> Any:
+    cells = _filled(given)
+    if len(cells) > 1:
+        raise InputError(f"{name} is a range of {len(cells):,} values. Give one value or one cell.")
+    return cells[0] if cells else None
+
+
+def _switch(name: str, cell: Any) -> bool | None:
+    if cell is None:
+        return None
+    if cell in (0, 1):
+        return bool(cell)
+    if _word(cell) not in ("true", "false"):
+        raise InputError(f"{name} is {cell}. Give TRUE or FALSE.")
+    return _word(cell) == "true"
+
+
+def _word(cell: Any) -> str | None:
+    return None if cell is None else str(cell).strip().lower()

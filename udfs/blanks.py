@@ -1,0 +1,25 @@
+"""For xlwings Lite, to which some versions of Excel send an empty cell as 0."""
+
+from collections.abc import Callable
+from typing import Any
+
+from xlcal.udfs.arguments import Rows, rows_of
+from xlcal.udfs.boundary import refusal
+
+# Well under half: even a small panel, where everyone reviews most submissions, must be caught.
+SUSPICIOUS_SHARE = 1 / 3
+
+
+def guarding_blanks(function: Callable[..., Rows], scores: Any, *others: Any) -> Rows:
+    """Call the function, unless the range has many zeros and no blank to show that they are real."""
+    cells = [cell for row in rows_of(scores) for cell in row]
+    numbers = [cell for cell in cells if type(cell) in (int, float)]
+    zeros = numbers.count(0)
+    # A grid's corner proves nothing: it may be empty text, which always arrives as it is.
+    if None not in cells[1:] and zeros > SUSPICIOUS_SHARE * len(numbers):
+        return refusal(
+            f"The range has no blank, and {zeros:,} of its {len(numbers):,} numbers are 0. Some "
+            'versions of Excel send blank cells as zeros, so pass IF(range="","",range) instead '
+            "of the range. If the zeros are real scores, also add an empty row to the range."
+        )
+    return function(scores, *others)

@@ -1,0 +1,87 @@
+Attribute VB_Name = "XlcalConnection"
+' Starts xlcal's Python and carries each call to it, through xlwings' DLL.
+'
+' Chairs open files that others send, so nothing here comes from a workbook but the values of a
+' formula's arguments. The interpreter is fixed when the add-in is built, no configuration is
+' read, and Python is never handed a workbook, whose folder or sheets xlwings would search for code.
+Option Explicit
+Option Private Module
+
+' The two declarations of XLPyDLLActivateAuto come from xlwings, under this licence:
+'
+{licence}
+
+#If Win64 Then
+    Private Const DLL_NAME As String = "{dll64}"
+    Private {declare64}
+#Else
+    Private Const DLL_NAME As String = "{dll32}"
+    Private {declare32}
+#End If
+Private Declare PtrSafe Function LoadLibraryW Lib "kernel32" (ByVal fileName As LongPtr) As LongPtr
+
+Private Const SEVERAL_AREAS As Long = 600
+Private Const START_IF_NEEDED As Long = 1
+Private Const RETRY_SECONDS As Long = 30
+
+Private stage As String
+Private failedAt As Date
+
+Private Function DllFolder() As String
+    DllFolder = {dll_folder}
+End Function
+
+Private Function StartCommand() As String
+    StartCommand = {command}
+End Function
+
+' xlwings' server, which the DLL starts on first use and ends when Excel closes.
+Public Function XLPy() As Variant
+    Dim dllPath As String, server As Variant
+
+    stage = "load " & DLL_NAME
+    dllPath = DllFolder() & "\" & DLL_NAME
+    If LoadLibraryW(StrPtr(dllPath)) = 0 Then Err.Raise 53
+
+    ' A blocked start takes two minutes to fail, so one formula waits for it and the rest do not.
+    stage = "start Python"
+    If Abs(Now - failedAt) * 86400 < RETRY_SECONDS Then Err.Raise 429
+    If XLPyDLLActivateAuto(server, StartCommand(), START_IF_NEEDED) <> 0 Then
+        failedAt = Now
+        Err.Raise 429
+    End If
+
+    stage = "get an answer from Python"
+    Set XLPy = server
+End Function
+
+' An argument as plain values. A whole column is cut off where its sheet's used cells end.
+Public Function ValuesOf(Optional given As Variant) As Variant
+    Dim used As Range, rowCount As Long, columnCount As Long
+
+    If IsObject(given) Then
+        ' Value would give the first area alone, and the other scores would be lost.
+        If given.Areas.Count > 1 Then Err.Raise SEVERAL_AREAS
+        Set used = given.Worksheet.UsedRange
+        rowCount = Clamped(used.Row + used.Rows.Count - given.Row, given.Rows.Count)
+        columnCount = Clamped(used.Column + used.Columns.Count - given.Column, given.Columns.Count)
+        ValuesOf = given.Resize(rowCount, columnCount).Value
+    ElseIf Not IsMissing(given) Then
+        ValuesOf = given
+    End If
+End Function
+
+Private Function Clamped(ByVal wanted As Long, ByVal most As Long) As Long
+    Clamped = wanted
+    If Clamped > most Then Clamped = most
+    If Clamped < 1 Then Clamped = 1
+End Function
+
+' What a cell shows when a call fails. Err.Description is left out: it may be a traceback.
+Public Function FailureText(ByVal errorNumber As Long) As String
+    If errorNumber = SEVERAL_AREAS Then
+        FailureText = "#XLCAL The range is in several pieces. Give one block of cells."
+    Else
+        FailureText = "#XLCAL Excel could not " & stage & ". Run xlcal doctor in a terminal."
+    End If
+End Function
