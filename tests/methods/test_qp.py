@@ -76,8 +76,9 @@ def test_exact_answers_as_the_transcription_or_refuses_where_that_is_unsound(gri
     assert_allclose(fit.offset, (z.min() + q) / p, rtol=1e-6, atol=1e-7)
 
 
-def test_exact_matches_the_transcription_on_a_long_chain():
-    reviews, _quality = made_up(*in_a_ring(360, 120), noise=0.1)
+@pytest.mark.parametrize(("submissions", "noise"), [(300, 0.1), (130, 0.001), (130, 0)])
+def test_exact_matches_the_transcription_on_a_long_chain(submissions, noise):
+    reviews, _quality = made_up(*in_a_ring(submissions, 110), noise)
     z, _p, _q = transcriptions.qp(transcriptions.dense(reviews))
     assert_allclose(fit_qp(reviews, "exact").score, stretched(z), atol=1e-7)
 

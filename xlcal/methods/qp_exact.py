@@ -9,6 +9,7 @@ import numpy as np
 
 from xlcal.methods.groups import named
 from xlcal.methods.qp_program import DUST, Penalty, Program
+from xlcal.methods.qp_solver import minimise
 from xlcal.notices import listed
 from xlcal.reviews import Bools, Floats, extremes
 
@@ -86,7 +87,7 @@ def _check_unique(program: Program, gain: Floats, patient: bool) -> None:
 
 
 def _minimise(program: Program, start: Floats, patient: bool) -> Floats:
-    point, found = program.minimise(start, np.ones(program.people), Penalty(), patient)
+    point, found = minimise(program, start, np.ones(program.people), Penalty(), patient)
     if not found:
         raise Unsound("the reviewers overlap too little to pin its answer down", _thinnest(program))
     return point

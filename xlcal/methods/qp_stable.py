@@ -9,6 +9,7 @@ next to none where reviewers are alike, and the paper's own where there is no no
 import numpy as np
 
 from xlcal.methods.qp_program import DUST, Penalty, Program
+from xlcal.methods.qp_solver import minimise
 from xlcal.reviews import Floats
 
 GAIN_VARIANCE = 0.25**2
@@ -29,13 +30,13 @@ def solve_stable(program: Program) -> Floats:
     # At first, blame noise and leniency equally.
     penalty = _penalty(disagreement / comparisons / 2, disagreement / comparisons / 2)
     for _ in range(MOST_ROUNDS):
-        point, _ = program.minimise(point, share, penalty)
+        point, _ = minimise(program, point, share, penalty)
         used, penalty = penalty, _estimate(program, point, penalty)
         if np.allclose([penalty.gain, penalty.shift], [used.gain, used.shift], SETTLED, 0):
             break
     if program.may_be_noise_free:
         # Without noise, the penalties should only settle what the reviews leave undecided.
-        free, found = program.minimise(point, share, Penalty())
+        free, found = minimise(program, point, share, Penalty())
         sound = program.gain(free).min() >= LEAST_GAIN and np.ptp(program.quality(free)) > DUST
         if found and sound and program.explains_all(free):
             return free
