@@ -45,6 +45,19 @@ class Reviews:
     def submission_counts(self) -> Ints:
         return np.bincount(self.submission, minlength=len(self.submissions))
 
+    @cached_property
+    def average(self) -> float:
+        return float(self.score.mean())
+
+    @cached_property
+    def _by_submission(self) -> list[Ints]:
+        order = np.lexsort((-self.unit, self.submission))
+        return np.split(order, np.cumsum(self.submission_counts)[:-1])
+
+    def of_submission(self, index: int) -> Ints:
+        """The numbers of its reviews, best score first."""
+        return self._by_submission[index]
+
     def sum_by_reviewer(self, values: Floats | Bools) -> Floats:
         return np.bincount(self.reviewer, values, len(self.reviewers)).astype(float, copy=False)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from xlcal.notices import InputError
+from xlcal.reading.values import is_error
 from xlcal.scale import RATE_WORDS, folded
 
 
@@ -11,7 +12,7 @@ def scale_option(worst: Sequence[object], best: object) -> str | None:
     """`worst` holds the cells that are not blank: one end of the scale, or all of its words."""
     words = [_text(cell) for cell in worst]
     for word in (*words, _text(best)):
-        if word.startswith("#"):
+        if is_error(word):
             raise InputError(f"The scale holds {word}. Fix the formula that gives it.")
     if len(words) > 1:
         if best is not None:

@@ -1,0 +1,3 @@
+from xlcal.cli import main
+
+main(prog_name="xlcal")

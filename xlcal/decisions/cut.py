@@ -1,0 +1,104 @@
+"""Ranks, the cut line, and accept, discuss or reject."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlcal.decisions.chances import Pool
+from xlcal.notices import InputError, Notice, counted, listed
+from xlcal.reviews import Floats, Ints, Reviews
+from xlcal.scale import folded
+from xlcal.settings import Quota, Settings
+
+TIE = 1e-9  # scores on 0..1 that are closer than this are equal
+ABOVE, ON, BELOW = 1, 0, -1  # of the cut line; a tie across it is on it
+
+
+@dataclass(frozen=True)
+class Contest(Pool):
+    track: str | None = None
+
+
+def ranks(scores: Floats) -> Floats:
+    """1 is best, equal scores share the better rank, and NaN stays NaN."""
+    ordered = np.sort(scores[~np.isnan(scores)])
+    better = len(ordered) - np.searchsorted(ordered, scores + TIE, side="right")
+    return np.where(np.isnan(scores), np.nan, better + 1)
+
+
+def contests(reviews: Reviews, quotas: Sequence[Quota]) -> tuple[list[Contest], list[Notice]]:
+    """Who competes for how many slots."""
+    reviewed = np.flatnonzero(reviews.submission_counts)
+    tracks = [reviews.tracks.get(reviews.submissions[index]) for index in reviewed]
+    found: list[Contest] = []
+    roomy = []
+    for quota in quotas:
+        track = quota.track and _track_named(reviews, quota.track, found)
+        members = reviewed if track is None else reviewed[[name == track for name in tracks]]
+        share = math.floor(quota.amount * len(members) / 100 + 0.5)
+        slots = share if quota.is_share else int(quota.amount)
+        if slots > len(members):
+            roomy.append(f"{slots:,} for {len(members):,}" + (f" in {track}" if track else ""))
+        found.append(Contest(members, min(slots, len(members)), track))
+    notices = []
+    if roomy:
+        message = f"More slots than reviewed submissions ({listed(roomy)}), so all are accepted."
+        notices.append(Notice("warning", message))
+    if found and found[0].track and (left := set(tracks) - {contest.track for contest in found}):
+        count = counted(sum(name in left for name in tracks), "submission")
+        names = listed(sorted(name or "no track" for name in left))
+        message = f"--accept gives no quota for {names}, which leaves {count} without a decision."
+        notices.append(Notice("warning", message))
+    return found, notices
+
+
+def _track_named(reviews: Reviews, wanted: str, earlier: list[Contest]) -> str:
+    known = {folded(track): track for track in reviews.tracks.values()}
+    if not known:
+        raise InputError(
+            "--accept gives quotas for tracks, but the reviews name no track. Add a column headed "
+            "Track, or give one number."
+        )
+    track = known.get(folded(wanted))
+    if track is None or any(contest.track == track for contest in earlier):
+        raise InputError(
+            f"--accept names the track '{wanted}'{' twice' if track else ', which is not there'}. "
+            f"Give one quota for each of {listed(sorted(known.values()), 20)}."
+        )
+    return track
+
+
+def sides(scores: Floats, pools: Sequence[Pool]) -> Floats:
+    """ABOVE, ON or BELOW the line; NaN for a submission that competes for nothing."""
+    side = np.full(len(scores), np.nan)
+    for pool in pools:
+        own = scores[pool.members]
+        first, last = ranks(own), len(own) + 1 - ranks(-own)
+        side[pool.members] = np.select([last <= pool.slots, first > pool.slots], [ABOVE, BELOW], ON)
+    return side
+
+
+def ranks_within(scores: Floats, pools: Sequence[Pool]) -> Floats:
+    within = np.full(len(scores), np.nan)
+    for pool in pools:
+        within[pool.members] = ranks(scores[pool.members])
+    return within
+
+
+def decide(side: Floats, chance: Floats, settings: Settings) -> list[str | None]:
+    """Settled only where the ranking and the chance agree.
+
+    So accepts never exceed the slots, and accepts and discussions together always fill them.
+    """
+    accept = (side == ABOVE) & ((chance > settings.accept_above) | (chance == 1))
+    reject = (side == BELOW) & ((chance < settings.reject_below) | (chance == 0))
+    decisions = np.select([accept, reject, ~np.isnan(side)], ["accept", "reject", "discuss"], "")
+    return [decision or None for decision in decisions.tolist()]
+
+
+def by_falling(values: Floats, among: Ints, names: Sequence[str]) -> list[int]:
+    """Equal values go by name, so that the order of the input cannot show through."""
+    order = np.nan_to_num(ranks(values), nan=len(values) + 1).tolist()
+    return sorted(among.tolist(), key=lambda index: (order[index], len(names[index]), names[index]))

@@ -1,0 +1,86 @@
+"""Everything that a decision meeting needs, from the scores of the chosen method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlcal.decisions import cut
+from xlcal.decisions.chances import Chances, chances
+from xlcal.decisions.flags import flags
+from xlcal.decisions.next_reviews import chance_of_change
+from xlcal.decisions.reasons import Standing, reason
+from xlcal.decisions.what_if import pivotal_reviews
+from xlcal.methods.combined import CombinedFit
+from xlcal.notices import Notice
+from xlcal.reviews import Floats, Reviews
+from xlcal.settings import Settings
+
+MOST_NEXT_REVIEWS = 20
+WORTH_A_REVIEW = 0.02  # the chance that it changes a decision
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """Submissions and reviews are given by their numbers in `Reviews`."""
+
+    contests: list[cut.Contest]
+    chances: Chances
+    track_rank: Floats
+    decisions: list[str | None]
+    flags: list[tuple[str, ...]]
+    reasons: dict[int, str]
+    agenda: list[int]
+    pivotal: dict[int, int]  # submission: review
+    next_reviews: dict[int, float]  # submission: the chance that one more review moves it across
+    notices: list[Notice]
+
+
+def prepare_meeting(
+    reviews: Reviews,
+    fit: CombinedFit,
+    by_method: dict[str, Floats],
+    without: Floats,
+    settings: Settings,
+) -> Meeting:
+    """`by_method` holds scores on 0..1, and `without` the chosen one's without each review."""
+    scores, names = by_method[settings.method], reviews.submissions
+    contests, notices = cut.contests(reviews, settings.accept)
+    odds = chances(reviews, fit, contests)
+    side, mean_side = cut.sides(scores, contests), cut.sides(by_method["mean"], contests)
+    decisions = cut.decide(side, odds.p_accept, settings)
+    discussed = np.array([decision == "discuss" for decision in decisions])
+
+    rank, mean_rank = (cut.ranks_within(s, contests) for s in (scores, by_method["mean"]))
+    mean, score = (reviews.scale.from_unit(s).tolist() for s in (by_method["mean"], scores))
+    by_track = any(contest.track for contest in contests)
+    reasons = {}
+    for index in np.flatnonzero(discussed | (np.abs(side - mean_side) > 0)).tolist():
+        standing = Standing(
+            mean=mean[index],
+            score=score[index],
+            mean_rank=int(mean_rank[index]),
+            rank=int(rank[index]),
+            chance=odds.p_accept[index],
+            tied_across_cut=side[index] == cut.ON,
+            track=reviews.tracks[names[index]] if by_track else None,
+        )
+        reasons[index] = reason(
+            reviews, fit, settings.method, reviews.of_submission(index), standing
+        )
+
+    # Someone has to break a tie across the cut. After that, the nearer a coin toss the sooner.
+    urgency = (side == cut.ON) - np.abs(odds.p_accept - 0.5)
+    change = chance_of_change(reviews, fit, contests)
+    promising = cut.by_falling(change, np.flatnonzero(change >= WORTH_A_REVIEW), names)
+    return Meeting(
+        contests=contests,
+        chances=odds,
+        track_rank=rank if by_track else np.full(len(names), np.nan),
+        decisions=decisions,
+        flags=flags(reviews, list(by_method.values()), contests, decisions),
+        reasons=reasons,
+        agenda=cut.by_falling(urgency, np.flatnonzero(discussed), names),
+        pivotal=pivotal_reviews(reviews, scores, without, side, contests),
+        next_reviews={index: float(change[index]) for index in promising[:MOST_NEXT_REVIEWS]},
+        notices=notices,
+    )

@@ -1,0 +1,55 @@
+"""The words that people put over their columns, as patterns for a whole plain heading."""
+
+import re
+from functools import lru_cache
+
+from xlcal.reading.cells import Cell
+from xlcal.reading.values import label
+from xlcal.scale import folded
+
+PERSON = (
+    r"(?:(?:sub)?reviewer|referee|judge|rater|assessor|evaluator|grader|marker|examiner|juror"
+    r"|panell?ist|scorer|(?:pc |committee )?member|gutachter(?:in)?|relecteur|évaluateur|revisor)"
+)
+THING = (
+    r"(?:submission|paper|proposal|manuscript|abstract|article|application|applicant|candidate"
+    r"|entry|project|team|talk|poster|session|item|essay|grant|contribution|beitrag|einreichung"
+    r"|soumission|proposition|artículo|propuesta)"
+)
+ID = r"(?:id|#|no|nr|num|number|code)"
+RATING = (
+    r"(?:score|rating|grade|mark|points|evaluation|recommendation|assessment|merit|vote"
+    r"|bewertung|punkte|punktzahl|wertung|note|puntuación)"
+)
+SURENESS = r"(?:confiden|expertise|familiarity|revexp|revcon)"
+TITLE = rf"(?:{THING}[ -]?)?(?:title|titel|titre|título)|{THING} name"
+TRACK = rf"(?:{THING} )?(?:track|category)(?: name)?"
+TOTAL = (
+    r"(?:(?:grand|row|column|overall|plain|raw|weighted) )?"
+    r"(?:totals?|sum|averages?|avg|mean|median|summe|gesamt|mittelwert|durchschnitt|moyenne|promedio)"
+)
+STATISTIC = (
+    rf"{TOTAL}(?: (?:of |per |by )?(?:{RATING}|review|{PERSON}|{THING}|confidence)s?)*"
+    rf"|(?:{RATING}|{PERSON}|{THING}|confidence)s? (?:{TOTAL}|min|max|std|count|range)"
+    rf"|(?:min|max|minimum|maximum|lowest|highest) (?:{RATING}|confidence)"
+    r"|minimum|maximum|count|rank(?:ing)?|sd|st ?d ?(?:ev|dev)?|standard deviation|variance|spread"
+    rf"|range|reviews|(?:#|n|no|num|number)(?: of)? ?(?:\w+ )?(?:review|{RATING}|{THING})(?:er)?s"
+    r"|review count|(?:rate |reviewer )?weights?|(?:calibrated|combined|rate)(?: \w+)?"
+)
+REMARK = (
+    r"(?:.* )?(?:comments?|notes|remarks?|summary|text|justification|reasons?|feedback)(?: .*)?"
+    r"|note|authors?|speakers?|keywords?|topics?|decision|status|state|affiliation|institution"
+    r"|country|e-?mail(?: address)?|date|time|year|pages|type|round|url|link|accept(?:ed)?"
+    r"|scale|threshold|cut-?off|beta"
+)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def plain(heading: Cell) -> str:
+    """Without case, underscores, closing punctuation, or a hint such as `(1-5)`."""
+    text = folded(label(heading).replace("_", " ").replace("’", "'")).rstrip(" :*?.")
+    return re.sub(r" ?[(\[][^()\[\]]*\d[^()\[\]]*[)\]]$", "", text) if text[:1] != "q" else text
+
+
+def means(pattern: str, heading: Cell) -> bool:
+    return re.fullmatch(pattern, plain(heading)) is not None

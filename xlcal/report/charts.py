@@ -1,0 +1,214 @@
+"""Three native Excel charts: the ranking, calibrated against raw, and reviewers' leniency."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from xlsxwriter.utility import xl_range_abs
+
+from xlcal.report.styles import CUT_COLOUR, DECISION_COLOURS, GREY, INK, RULE, Styles, put
+from xlcal.report.tables import SCORE_HEADINGS, Value
+from xlcal.results import Result, Submission
+
+T = TypeVar("T")
+
+_MOST_POINTS = 2_000  # more only slow Excel down, so larger panels are sampled evenly
+_MOST_NAMED = 30
+_FIRST_DATA_COLUMN = 20
+_WIDTH, _HEIGHT, _GAP = 1100, 440, 10
+_FONT = {"color": GREY, "size": 10, "bold": False}
+
+
+class _Canvas:
+    """The Charts sheet. The charts keep their own data there, so sorting a table leaves them be."""
+
+    def __init__(self, styles: Styles) -> None:
+        self.workbook = styles.workbook
+        self.sheet = self.workbook.add_worksheet("Charts")
+        self.style = styles(font_color=GREY)
+        self.next_column = _FIRST_DATA_COLUMN
+
+    def data(self, heading: str, values: Sequence[Value]) -> list[object]:
+        column, self.next_column = self.next_column, self.next_column + 1
+        for row, value in enumerate([heading, *values]):
+            put(self.sheet, row, column, value, self.style)
+        return ["Charts", 1, column, len(values), column]
+
+    def error_bars(
+        self, rows: Sequence[tuple[float, float, float]], line: dict[str, object]
+    ) -> Any:
+        """From each (low, value, high)."""
+        minus, plus = (
+            [value - low for low, value, _ in rows],
+            [high - value for _, value, high in rows],
+        )
+        bars = {"type": "custom", "end_style": 0, "line": line}
+        for side, lengths in (("minus", minus), ("plus", plus)):
+            _, top, column, bottom, _ = self.data(f"Interval, {side}", lengths)
+            reference = f"=Charts!{xl_range_abs(top, column, bottom, column)}"
+            bars |= {f"{side}_values": reference, f"{side}_data": lengths}
+        return bars
+
+    def place(self, chart: Any, title: str, x: int, y: int, width: int) -> None:
+        chart.set_title({"name": title, "name_font": {"color": INK, "size": 13}})
+        chart.set_size({"width": width, "height": _HEIGHT})
+        chart.set_chartarea({"border": {"color": RULE}})
+        offsets = {"x_offset": x + _GAP, "y_offset": y + _GAP, "description": title}
+        self.sheet.insert_chart(0, 0, chart, offsets)
+
+
+def add_charts(styles: Styles, result: Result) -> None:
+    canvas = _Canvas(styles)
+    ranked = [submission for submission in result.submissions if submission.rank]
+    half = (_WIDTH - _GAP) // 2
+    title = "The ranking, with the range in which each score could lie"
+    canvas.place(_ranking(canvas, result, ranked), title, 0, 0, _WIDTH)
+    title = "Calibrated score against plain mean"
+    canvas.place(_against_mean(canvas, result, ranked), title, 0, _HEIGHT + _GAP, half)
+    title = "Reviewers, from harsh to lenient"
+    canvas.place(_leniency(canvas, result), title, half + _GAP, _HEIGHT + _GAP, half)
+    canvas.sheet.hide_gridlines(2)
+    canvas.sheet.print_area(0, 0, (2 * _HEIGHT + 3 * _GAP) // 20, (_WIDTH + 2 * _GAP) // 64)
+    canvas.sheet.set_landscape()
+    canvas.sheet.fit_to_pages(1, 1)
+
+
+def _ranking(canvas: _Canvas, result: Result, ranked: list[Submission]) -> Any:
+    """The intervals are the combined model's, so its scores are drawn, in the chosen order."""
+    chart = canvas.workbook.add_chart({"type": "scatter"})
+    shown = _thinned(list(enumerate(ranked, 1)))
+    for decision, group in _by_decision(shown).items():
+        rows: list[Any] = [(s.low, s.combined, s.high) for _, s in group]
+        colour = DECISION_COLOURS.get(decision or "", INK)
+        chart.add_series(
+            {
+                **_points(
+                    canvas, decision, [n for n, _ in group], [row[1] for row in rows], len(shown)
+                ),
+                "y_error_bars": canvas.error_bars(rows, _bar_line(colour, len(shown))),
+            }
+        )
+    scale = result.reading.reviews.scale
+    for cut in (cut for cut in result.cuts if 0 < cut.slots < cut.submissions):
+        if cut.track is None:
+            across, up = [cut.slots + 0.5] * 2, [scale.worst, scale.best]
+        else:
+            scores: list[Any] = [s.combined for s in ranked if s.track == cut.track]
+            across, up = [0, len(ranked) + 1], [(scores[cut.slots - 1] + scores[cut.slots]) / 2] * 2
+        name = f"The cut{f' in {cut.track}' if cut.track else ''}: {cut.slots:,}"
+        chart.add_series(_line(canvas, name, across, up, CUT_COLOUR))
+    ends = {"min": 0, "max": len(ranked) + 1, "num_format": "0", "label_position": "low"}
+    chart.set_x_axis(_axis("Place in the ranking", grid=False) | ends | _whole_steps(len(ranked)))
+    chart.set_y_axis(_score_axis(SCORE_HEADINGS["combined"], result))
+    chart.set_legend({"position": "bottom", "font": _FONT, "none": not result.cuts})
+    return chart
+
+
+def _against_mean(canvas: _Canvas, result: Result, ranked: list[Submission]) -> Any:
+    chart = canvas.workbook.add_chart({"type": "scatter"})
+    method = result.settings.method.replace("mean", "combined")
+    shown = _thinned(list(enumerate(ranked)))
+    scale = result.reading.reviews.scale
+    for decision, group in _by_decision(shown).items():
+        means, scores = ([getattr(s, name) for _, s in group] for name in ("mean", method))
+        chart.add_series(_points(canvas, decision, means, scores, len(shown)))
+    ends = [scale.worst, scale.best]
+    chart.add_series(_line(canvas, "No change", ends, ends, GREY))
+    chart.set_x_axis(_score_axis(SCORE_HEADINGS["mean"], result))
+    chart.set_y_axis(_score_axis(SCORE_HEADINGS[method], result))
+    chart.set_legend({"position": "bottom", "font": _FONT})
+    return chart
+
+
+def _leniency(canvas: _Canvas, result: Result) -> Any:
+    active = [reviewer for reviewer in result.reviewers if reviewer.reviews]
+    shown = _thinned(list(enumerate(sorted(active, key=lambda r: r.leniency or 0), 1)))
+    rows: list[Any] = [(r.leniency_low, r.leniency, r.leniency_high) for _, r in shown]
+    named = len(shown) <= _MOST_NAMED
+    across = [reviewer.id[:18] if named else place for place, reviewer in shown]
+    series = _points(canvas, None, across, [row[1] for row in rows], len(shown))
+    chart = canvas.workbook.add_chart({"type": "line" if named else "scatter"})
+    bars = canvas.error_bars(rows, _bar_line(INK, len(shown)))
+    chart.add_series(series | {"name": "Leniency", "y_error_bars": bars})
+    if named:
+        axis = {"num_font": _FONT | {"size": 9, "rotation": -60}, "interval_unit": 1}
+    else:
+        axis = _axis("Reviewers in order", grid=False) | {"min": 0, "max": len(active) + 1}
+    chart.set_x_axis(axis | {"label_position": "low", "line": {"color": GREY}})
+    chart.set_y_axis(_axis("Points kinder than a typical reviewer") | {"num_format": "General"})
+    chart.set_legend({"none": True})
+    return chart
+
+
+def _thinned(items: list[T]) -> list[T]:
+    return items[:: (len(items) - 1) // _MOST_POINTS + 1]
+
+
+def _by_decision(
+    shown: list[tuple[int, Submission]],
+) -> dict[str | None, list[tuple[int, Submission]]]:
+    kinds = (*DECISION_COLOURS, None)
+    groups = {kind: [pair for pair in shown if pair[1].decision == kind] for kind in kinds}
+    return {kind: group for kind, group in groups.items() if group}
+
+
+def _points(
+    canvas: _Canvas, decision: str | None, across: Sequence[Value], up: Sequence[Value], crowd: int
+) -> dict[str, object]:
+    name = decision.title() if decision else "Submissions"
+    colour = DECISION_COLOURS.get(decision or "", INK)
+    size = 7 if crowd <= 60 else 4 if crowd <= 300 else 2
+    return {
+        "name": name,
+        "categories": canvas.data("Across", across),
+        "values": canvas.data("Up", up),
+        "line": {"none": True},
+        "marker": {
+            "type": "circle",
+            "size": size,
+            "fill": {"color": colour},
+            "border": {"color": colour},
+        },
+    }
+
+
+def _line(
+    canvas: _Canvas, name: str, across: Sequence[float], up: Sequence[float], colour: str
+) -> dict[str, object]:
+    return {
+        "name": canvas.data("Line", [name])[:3],  # from a cell, where a track's name stays text
+        "categories": canvas.data("Across", across),
+        "values": canvas.data("Up", up),
+        "marker": {"type": "none"},
+        "line": {"color": colour, "width": 1.5, "dash_type": "dash"},
+    }
+
+
+def _bar_line(colour: str, crowd: int) -> dict[str, object]:
+    """In a crowd the bars merge into a band, which has to be pale for the dots to show."""
+    white = 0.35 if crowd <= 100 else 0.75
+    parts = (round(part + (255 - part) * white) for part in bytes.fromhex(colour[1:]))
+    return {"color": f"#{bytes(parts).hex()}", "width": 1.25 if crowd <= 100 else 0.5}
+
+
+def _axis(name: str, grid: bool = True) -> dict[str, object]:
+    return {
+        "name": name,
+        "name_font": _FONT,
+        "num_font": _FONT,
+        "line": {"color": RULE},
+        "major_gridlines": {"visible": grid, "line": {"color": "#EDF0F4"}},
+    }
+
+
+def _score_axis(name: str, result: Result) -> dict[str, object]:
+    scale = result.reading.reviews.scale
+    ends = {"min": scale.lowest, "max": scale.highest} if scale.span else {}
+    return (
+        _axis(name + (" (lower is better)" if scale.span < 0 else ""))
+        | ends
+        | {"label_position": "low"}
+    )
+
+
+def _whole_steps(count: int) -> dict[str, object]:
+    return {"major_unit": 1} if count < 12 else {}

@@ -1,0 +1,80 @@
+"""The result as JSON and as CSV, and the decisions as HotCRP takes them back."""
+
+import csv
+import json
+from collections.abc import Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from xlcal.notices import Notice
+from xlcal.report.summary import methods_paragraph, scale_line, settings_used
+from xlcal.report.tables import Value, ranking_table
+from xlcal.results import Result
+from xlcal.version import VERSION
+
+JSON_FORMAT = 1
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_json(result: Result, path: Path) -> None:
+    read, scale = result.reading.receipt, result.reading.reviews.scale
+    notices = list(result.notices)
+    if read.scale_assumed:  # the other outputs say so in their receipt
+        notices.append(Notice("info", f"Scale: {scale_line(scale, assumed=True)}"))
+    document = {
+        "format": JSON_FORMAT,
+        "version": VERSION,
+        "settings": settings_used(result),
+        "input": {
+            "file": read.file_name,
+            "sha256": read.sha256,
+            "areas": read.areas,
+            "system": read.system,
+            "layout": read.shape,
+            "columns": read.columns,
+            "scale": {"worst": scale.worst, "best": scale.best, "assumed": read.scale_assumed},
+            "reviews_used": read.reviews_used,
+            "skipped": read.skipped,
+            "not_read": read.left_out,
+        },
+        "verdict": result.verdict,
+        "qp_mode": result.qp_mode,
+        "cuts": result.cuts,
+        "submissions": result.submissions,
+        "reviewers": result.reviewers,
+        "agenda": result.agenda,
+        "pivotal_reviews": result.pivotal_reviews,
+        "next_reviews": result.next_reviews,
+        "linking_reviews": result.linking_reviews,
+        "notices": notices,
+        "methods_paragraph": methods_paragraph(result),
+    }
+    text = json.dumps(document, default=_as_dict, ensure_ascii=False, allow_nan=False)
+    path.write_text(text + "\n", encoding="utf-8", errors="replace")
+
+
+def _as_dict(record: Any) -> dict[str, object]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
+def write_csv(result: Result, path: Path) -> None:
+    # Without the byte-order mark, Excel garbles accents.
+    _write_rows(ranking_table(result).cells(), path, "utf-8-sig")
+
+
+def write_hotcrp(result: Result, path: Path) -> None:
+    """Only what is settled: a submission that is still to be discussed keeps its state there."""
+    settled = [s for s in result.submissions if s.decision in ("accept", "reject")]
+    rows = [("paper", "action", "decision"), *((s.id, "decision", s.decision) for s in settled)]
+    _write_rows(rows, path, "utf-8")
+
+
+def _write_rows(rows: Iterable[Iterable[Value]], path: Path, encoding: str) -> None:
+    with path.open("w", newline="", encoding=encoding) as file:
+        csv.writer(file).writerows(map(_inert, row) for row in rows)
+
+
+def _inert(value: Value) -> Value:
+    """A spreadsheet would run text such as =1+1 on opening the file. Numbers stay numbers."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

@@ -1,0 +1,101 @@
+"""The frozen result. Scores are on the chair's scale, intervals are 90%, and None is unknown."""
+
+from dataclasses import dataclass, field
+
+from xlcal.decisions.verdict import Verdict
+from xlcal.notices import Notice
+from xlcal.reading.draft import Reading
+from xlcal.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    id: str
+    title: str | None
+    track: str | None
+    reviews: int
+    scores: tuple[float, ...]  # as given, best first
+    mean: float | None
+    median: float | None
+    weighted_mean: float | None  # by stated confidence
+    rate: float | None
+    qp: float | None
+    combined: float | None
+    low: float | None  # the interval of `combined`
+    high: float | None
+    rank: int | None  # by the chosen method; 1 is best, and equal scores share a rank
+    rank_best: int | None
+    rank_worst: int | None
+    mean_rank: int | None
+    track_rank: int | None  # only with a quota for each track
+    p_accept: float | None
+    decision: str | None  # accept, discuss or reject
+    reason: str | None
+    flags: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewer:
+    id: str
+    reviews: int
+    mean: float | None
+    description: str | None
+    leniency: float | None  # points kinder than a typical reviewer, on the same submissions
+    leniency_low: float | None
+    leniency_high: float | None
+    spread: float | None  # 1 is typical
+    spread_low: float | None
+    spread_high: float | None
+    reliability: float | None  # 1 is typical
+    reliability_low: float | None
+    reliability_high: float | None
+    rate_weight: float | None
+    qp_slope: float | None  # their score is about qp_slope * qp + qp_offset
+    qp_offset: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    track: str | None
+    slots: int
+    submissions: int
+
+
+@dataclass(frozen=True, slots=True)
+class PivotalReview:
+    """Without this review, the submission would be on the other side of the cut."""
+
+    submission: str
+    reviewer: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class NextReview:
+    submission: str
+    p_change: float  # that one more review moves it across the cut
+
+
+@dataclass(frozen=True, slots=True)
+class LinkingReview:
+    """An extra review that would link a separate group of reviewers to the largest."""
+
+    reviewer: str
+    submission: str
+
+
+@dataclass(frozen=True)
+class Result:
+    submissions: tuple[Submission, ...]  # best first
+    reviewers: tuple[Reviewer, ...]
+    verdict: Verdict
+    notices: tuple[Notice, ...]  # warnings first
+    cuts: tuple[Cut, ...]
+    agenda: tuple[str, ...]  # ids to discuss, most pressing first
+    pivotal_reviews: tuple[PivotalReview, ...]
+    next_reviews: tuple[NextReview, ...]
+    linking_reviews: tuple[LinkingReview, ...]
+    qp_mode: str  # the one that was used
+    # For the reports, and not part of the public interface.
+    settings: Settings = field(repr=False, compare=False)
+    reading: Reading = field(repr=False, compare=False)
