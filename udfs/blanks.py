@@ -11,7 +11,7 @@ SUSPICIOUS_SHARE = 1 / 3
 
 
 def guarding_blanks(function: Callable[..., Rows], scores: Any, *others: Any) -> Rows:
-    """Call the function, unless the range has many zeros and no blank to show that they are real."""
+    """Call the function, unless the range has many zeros and no blank to vouch for them."""
     cells = [cell for row in rows_of(scores) for cell in row]
     numbers = [cell for cell in cells if type(cell) in (int, float)]
     zeros = numbers.count(0)

@@ -78,10 +78,10 @@ def build(output: Path) -> None:
     """Write the add-in to a file, bound to this Python, without installing it."""
     from xlcal.excel.addin import addin_bytes
     from xlcal.excel.binding import this_python
-    from xlcal.report.output import write_atomically
+    from xlcal.excel.saving import save_bytes
 
     path, binding = _ending_in(".xlam", output), this_python()
-    write_atomically(path, lambda draft: draft.write_bytes(addin_bytes(binding)))
+    save_bytes(path, addin_bytes(binding))
     click.echo(f"Wrote {path}, which starts {binding.interpreter}.")
 
 

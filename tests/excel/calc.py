@@ -51,6 +51,7 @@ class Calc:
         while "call" in (message := json.loads(self._driver.stdout.readline())):
             self.calls.append(message["call"])
             self._send(getattr(udfs, message["call"])(*message["arguments"]))
+        assert "answer" in message, message
         return message["answer"]
 
     def _send(self, message):

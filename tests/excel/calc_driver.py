@@ -118,18 +118,14 @@ class Driver:
         self.document.storeToURL(uno.systemPathToFileUrl(path), properties(FilterName=kind))
 
     def read(self):
-        """Every sheet's values, with an error as the text that it shows."""
+        """Every sheet's values, with any error value as #ERROR."""
         book = {}
         for sheet in self.document.Sheets:
             cursor = sheet.createCursor()
             cursor.gotoEndOfUsedArea(False)
             cursor.gotoStartOfUsedArea(True)
             book[sheet.Name] = [
-                [
-                    sheet.getCellByPosition(c, r).String if value is None else value
-                    for c, value in enumerate(row)
-                ]
-                for r, row in enumerate(cursor.DataArray)
+                ["#ERROR" if value is None else value for value in row] for row in cursor.DataArray
             ]
         return book
 
@@ -152,4 +148,7 @@ if __name__ == "__main__":
     driver = Driver(sys.argv[1])
     while request := sys.stdin.readline():
         method, *arguments = json.loads(request)
-        send(answer=getattr(driver, method)(*arguments))
+        try:
+            send(answer=getattr(driver, method)(*arguments))
+        except Exception as error:
+            send(failure=repr(error))

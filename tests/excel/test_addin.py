@@ -84,7 +84,9 @@ def test_opening_it_gives_the_wizard_help_for_every_function_and_argument(addin)
         """
         Public Name As String, IsAddin As Boolean, Saved As Boolean, ScreenUpdating As Boolean
         Sub MacroOptions(Macro, Description, Category, ArgumentDescriptions)
-            If Not IsAddin Then said = said & Macro & "|" & Description & "|" & Join(ArgumentDescriptions, "|") & vbLf
+            If IsAddin Then Err.Raise 1004
+            said = said & Join(Array(Macro, Description, Join(ArgumentDescriptions, "|")), "|")
+            said = said & vbLf
         End Sub
         """,
         name="Host",

@@ -1,12 +1,15 @@
 """Runs an add-in's own VBA in pyOpenVBA's model of Excel, with a stand-in for the DLL."""
 
 import re
+import warnings
 
-from oletools.olevba import VBA_Parser
 from pyopenvba.apps.excel import ExcelApplication
 from pyopenvba.interpreter import EMPTY, VBAArray, VBAErrorValue, VBAObject, method
 
 from tests.udfs.com import error_value
+
+with warnings.catch_warnings(action="ignore"):  # about its use of pyparsing
+    from oletools.olevba import VBA_Parser
 
 DLL = """
 Public server As Object, dllFound As Boolean, loaded As String, started As String, starts As Long

@@ -1,4 +1,4 @@
-"""Checks each link from a formula in Excel to xlcal's answer, and names the fix for a broken one."""
+"""Checks each link from a formula in Excel to xlcal's answer, and names the fix for any fault."""
 
 import os
 import re
@@ -108,13 +108,13 @@ def check_addin() -> Finding:
 
 
 def check_dlls() -> Finding:
-    folder = dll_folder()
+    folder, release = dll_folder(), f"xlwings=={metadata.version('xlwings')}"
     missing = [name for name in dll_names() if not (folder / name).exists()]
     if missing:
         return Finding(
             "problem",
             f"{folder} lacks {' and '.join(missing)}. See whether a virus scanner took it, then "
-            f"run 'pip install --force-reinstall --no-deps xlwings=={metadata.version('xlwings')}'.",
+            f"run 'pip install --force-reinstall --no-deps {release}'.",
         )
     return Finding("ok", f"xlwings' DLLs are in {folder}.")
 

@@ -12,6 +12,7 @@ from xlcal.excel.page import (
     ENTRY,
     HEADING,
     NOTE,
+    PALE,
     RESULT,
     TEXT,
     Page,
@@ -40,9 +41,10 @@ OUTSIDE = (
     "The live results miss something that was typed outside the table. Insert a row or column "
     "between two others, and move it there."
 )
+REFUSED = ('LEFT(xlcal_ranking,6)="#XLCAL"', "xlcal_ranking")
 LAST_NOTE = (
-    "The other sheets follow as you type. For the full report, save this file and run "
-    "'xlcal process' on it."
+    "With the xlcal add-in, results follow as you type. With or without it, save this file and run "
+    "'xlcal process' on it for the full report."
 )
 
 
@@ -59,18 +61,18 @@ def grid_page(book: Workbook, plan: Plan) -> None:
     top, bottom, right = page.top, page.top + len(plan.table), len(headings)
     longest = max(len(heading) for heading in headings[1:])
     upright = {"rotation": 90, "text_wrap": False, "valign": "bottom"} if longest > 5 else {}
-    page.sheet.set_row(top, 20 + 5 * max(longest, 18) if upright else 22)
-    page.sheet.set_column(0, 0, 22)
+    page.sheet.set_row(top, 20 + 5 * max(longest, 18) if upright else 32)
+    page.sheet.set_column(0, 0, 24)
     page.sheet.set_column(1, right - 1, _score_width(plan))
     page.sheet.set_column(right, right, 1.5)
     page.sheet.set_column(right + 1, right + 2, 9)
     page.sheet.set_row(bottom, 8)
-    page.put(top, 0, headings[0], HEADING | {"valign": "bottom"})
+    page.put(top, 0, headings[0], HEADING | {"valign": "bottom", "indent": 1})
     for column, heading in enumerate(headings[1:], 1):
         page.put(top, column, heading, HEADING | BOXED | CENTRED | TEXT | upright)
     for row, (reviewer, *scores) in enumerate(rows, top + 1):
         page.sheet.set_row(row, 18)
-        page.put(row, 0, reviewer, HEADING | BOXED | TEXT | {"text_wrap": False})
+        page.put(row, 0, reviewer, HEADING | BOXED | TEXT | {"text_wrap": False, "indent": 1})
         for column, score in enumerate(scores, 1):
             page.put(row, column, score, ENTRY | CENTRED)
     page.name("xlcal_grid", top, 0, bottom, right)
@@ -83,12 +85,11 @@ def grid_page(book: Workbook, plan: Plan) -> None:
     last = _under_grid(page, plan, bottom, right)
     _keep_out(page, (bottom, 0, last, right + 2), (top, right, bottom - 1, right + 2))
     page.name("xlcal_alert", page.banner_row, 0, page.banner_row, 0)
-    answer = xl_rowcol_to_cell(last - len(UNDER_GRID) + 1, 1)
     page.banner(
         plan.live("COMBINED_SCORES"),
         right + 3,
         (HAS_GAP, quoted(AT_THE_EDGE)),
-        (f'LEFT({answer},6)="#XLCAL"', answer),
+        REFUSED,
     )
 
 
@@ -101,6 +102,7 @@ def _beside_grid(page: Page, plan: Plan, bottom: int, right: int) -> None:
         count = _count(plan, xl_range(row, 1, row, right))
         page.formula(row, column, count, len(_given(scores)), RESULT | CENTRED)
     page.spill(top + 1, column + 1, plan.live("RATE_WEIGHTS"), [[NUMBER]] * len(plan.scores))
+    page.hide_padding((top + 1, column + 1, bottom, column + 1), PALE)
     page.name("xlcal_beside", top, column, bottom, column + 1)
 
 
@@ -110,7 +112,7 @@ def _under_grid(page: Page, plan: Plan, bottom: int, right: int) -> int:
     labels = [COUNTS, *(["Plain mean"] if has_mean else []), *UNDER_GRID.values()]
     for row, label in enumerate(labels, bottom + 1):
         page.sheet.set_row(row, 18)
-        page.put(row, 0, label, RESULT | {"bold": True})
+        page.put(row, 0, label, RESULT | {"bold": True, "indent": 1})
     for column, scores in enumerate(zip(*plan.scores, strict=True), 1):
         cells, given = xl_range(page.top + 1, column, bottom, column), _given(scores)
         page.formula(bottom + 1, column, _count(plan, cells), len(given), RESULT | CENTRED)
@@ -121,12 +123,13 @@ def _under_grid(page: Page, plan: Plan, bottom: int, right: int) -> int:
     for row, function in enumerate(UNDER_GRID, last - len(UNDER_GRID) + 1):
         style = NUMBER | {"bold": function == "COMBINED_SCORES"}
         page.spill(row, 1, plan.live(function), [[style] * (right - 1)])
+    page.hide_padding((last - len(UNDER_GRID) + 1, 1, last, right), PALE)
     page.name("xlcal_below", bottom + 1, 0, last, right)
     page.put(
         last + 2,
         0,
-        "The ranking goes by the combined score, which allows for harsh, lenient and erratic "
-        "reviewers. The two rows under it are published methods, for comparison.",
+        "The ranking goes by the combined score, which allows for each reviewer's habits. The two "
+        "rows under it are for comparison.",
         NOTE,
     )
     return last
@@ -186,12 +189,11 @@ def list_page(book: Workbook, plan: Plan) -> None:
     page.sheet.set_selection(top + 1, 0, top + 1, 0)
     page.sheet.repeat_rows(top)
     page.name("xlcal_alert", page.banner_row, 0, page.banner_row, 0)
-    answer = "xlcal_ranking"
     page.banner(
         plan.live("REVIEW_CHECK"),
         max(counts) + 1,
         ("COUNTA(C:C)>COUNTA(xlcal_scores)+1", quoted(OUTSIDE)),
-        (f'LEFT({answer},6)="#XLCAL"', answer),
+        REFUSED,
     )
 
 

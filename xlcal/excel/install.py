@@ -6,8 +6,8 @@ from pathlib import Path
 
 from xlcal.excel.addin import addin_bytes
 from xlcal.excel.binding import this_python
+from xlcal.excel.saving import save_bytes
 from xlcal.notices import InputError
-from xlcal.report.output import write_atomically
 
 ELSEWHERE = (
     "The add-in needs Excel for Windows. On a Mac or on the web, run 'xlcal addin lite' and paste "
@@ -39,7 +39,7 @@ def install() -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot make the folder {path.parent}: {error.strerror}.") from None
-    write_atomically(path, lambda draft: draft.write_bytes(content))
+    save_bytes(path, content)
     return path
 
 

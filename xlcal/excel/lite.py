@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from xlcal.excel import lite_loader
+from xlcal.excel.saving import save_bytes
 from xlcal.excel.signatures import Signature, signatures
 from xlcal.notices import InputError
-from xlcal.report.output import write_atomically
 from xlcal.version import VERSION
 
 HEADER = f"""\
@@ -23,7 +23,7 @@ def write_lite(path: Path) -> None:
     """main.py is a common name, so only one that xlcal wrote is replaced."""
     if path.is_file() and not path.read_bytes().startswith(b"# xlcal "):
         raise InputError(f"{path} exists, and xlcal did not write it. Choose another name with -o.")
-    write_atomically(path, lambda draft: draft.write_text(lite_source(), "utf-8"))
+    save_bytes(path, lite_source().encode())
 
 
 def lite_source() -> str:

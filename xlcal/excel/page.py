@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from xlsxwriter import Workbook
-from xlsxwriter.utility import quote_sheetname, xl_range_abs
+from xlsxwriter.utility import quote_sheetname, xl_range_abs, xl_rowcol_to_cell
 
 from xlcal.excel.plan import Live
 from xlcal.report.styles import GREY, INK, RULE, WARNING_FILL, Styles, put
@@ -17,7 +17,8 @@ CENTRED: Style = {"align": "center"}
 BOXED: Style = {"border": 1, "border_color": RULE}
 ENTRY: Style = BOXED | {"bg_color": "#FFFDF5"}
 TEXT: Style = {"num_format": "@"}  # so that 007 and 3/5 stay as they are typed
-RESULT: Style = {"bg_color": "#E8F0F8", "bottom": 1, "bottom_color": "#FFFFFF"}
+PALE = "#E8F0F8"
+RESULT: Style = {"bg_color": PALE, "bottom": 1, "bottom_color": "#FFFFFF"}
 
 NO_ADD_IN = (
     "Live results need the xlcal add-in: run 'xlcal addin install' (Mac or web: 'xlcal addin "
@@ -72,15 +73,14 @@ class Page:
                     self.put(top + r, left + c, saved.get((r, c)), style)
 
     def banner(self, live: Live, width: int, *alerts: tuple[str, str]) -> None:
-        """Says why `live` shows nothing, or the first alert (a condition and a formula) that holds."""
+        """Says that the add-in is missing, or the first alert (a condition, a text) that holds."""
         formula = '""'
         missing = (f"ISERROR(INDEX({live.call},1,1))", quoted(NO_ADD_IN))
         for condition, text in reversed([missing, *alerts]):
             formula = f"IF({condition},{text},{formula})"
-        row = self.banner_row
-        self.sheet.write_dynamic_array_formula(
-            row, 0, row, 0, f"={formula}", self.format({"bold": True}), ""
-        )
+        row, style = self.banner_row, self.format({"bold": True})
+        saved = "" if live.cells else NO_ADD_IN
+        self.sheet.write_dynamic_array_formula(row, 0, row, 0, f"={formula}", style, saved)
         self.highlight((row, 0, row, width - 1), f'$A${row + 1}<>""', {"bg_color": WARNING_FILL})
 
     def highlight(self, area: tuple[int, int, int, int], condition: str, style: Style) -> None:
@@ -90,6 +90,10 @@ class Page:
             "format": self.book.add_format(style),
         }
         self.sheet.conditional_format(*area, rule)
+
+    def hide_padding(self, area: tuple[int, int, int, int], ground: str = "#FFFFFF") -> None:
+        """Where formulas cannot spill (Excel 2019, LibreOffice), their unused cells hold #N/A."""
+        self.highlight(area, f"ISNA({xl_rowcol_to_cell(*area[:2])})", {"font_color": ground})
 
     def name(self, name: str, top: int, left: int, bottom: int, right: int) -> None:
         self.book.define_name(

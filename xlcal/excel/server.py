@@ -12,7 +12,7 @@ def main(class_id: str) -> None:
 
     import xlcal.udfs  # noqa: F401  (a broken installation ends here, which the DLL notices)
 
-    xlwings.serve(class_id)
+    xlwings.serve(class_id)  # type: ignore[call-arg]  # on Linux it is a stub
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import inspect
 from dataclasses import dataclass
 
-from xlcal import udfs
+import xlcal.udfs as udfs
 from xlcal.udfs.help import ARGUMENT_HELP
 
 

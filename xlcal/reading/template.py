@@ -112,7 +112,7 @@ def _options(book: Book) -> Options:
 
 
 def _setting(book: Book, names: list[str], parse: Callable[..., Options]) -> Options:
-    """The option in the cells with these names, checked here so that a refusal can point at them."""
+    """The option in the cells with these names, checked here so that a refusal has a place."""
     areas = [_area(book, name) for name in names]
     for area in areas:
         for cell in filter(is_error, area.cells()):

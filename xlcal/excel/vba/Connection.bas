@@ -59,6 +59,7 @@ End Function
 Public Function ValuesOf(Optional given As Variant) As Variant
     Dim used As Range, rowCount As Long, columnCount As Long
 
+    If stage = "" Then stage = "read the range"
     If IsObject(given) Then
         ' Value would give the first area alone, and the other scores would be lost.
         If given.Areas.Count > 1 Then Err.Raise SEVERAL_AREAS
