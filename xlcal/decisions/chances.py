@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from xlcal.methods.combined import Z_90, CombinedFit
+from xlcal.methods.combined import CombinedFit
+from xlcal.methods.doubt import Z_90
 from xlcal.methods.rounding import DUST
 from xlcal.reviews import Floats, Ints, Reviews
 

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcal.methods.combined import Z_90, CombinedFit
+from xlcal.methods.combined import CombinedFit
+from xlcal.methods.doubt import Z_90
 from xlcal.methods.rounding import DUST
 from xlcal.reviews import Floats, Reviews
 
 FEWEST_TO_JUDGE = 15  # reviews that can be compared with another of the same submission
-CLEAR_EVIDENCE = 3.0  # a log likelihood ratio: odds of 20 to 1
-NOTABLE_GAIN = 0.02  # a share of the squared error
+CLEAR_EVIDENCE = 6.5  # a log likelihood ratio that fair panels seldom reach by luck
+NOTABLE_GAIN = 0.03  # a share of the squared error in predicting reviews
+NOTABLE_CORRECTION = 0.02  # a share of the squared error in the scores
 FAINT_SIGNAL = 0.05  # a share of the variance of the scores
 
 
@@ -44,7 +46,7 @@ def verdict(reviews: Reviews, fit: CombinedFit) -> Verdict:
             "These reviewers show no clear differences in how they score, so the plain mean is as "
             "good. Calibration was not clearly better at predicting reviews that were held out.",
         )
-    if _correction(reviews, fit) < NOTABLE_GAIN:
+    if _correction(reviews, fit) < NOTABLE_CORRECTION:
         return Verdict(
             False,
             "These reviewers differ, but their differences fall on all submissions almost alike, "
@@ -72,7 +74,7 @@ def _obstacle(reviews: Reviews, shared: int) -> str | None:
     return f"{cause}. As far as these scores can show, the plain mean is as good."
 
 
-def _gain(error: float, rival: float) -> float:
+def _gain(error: float | np.floating, rival: float | np.floating) -> float:
     """The share of the rival's squared error that is saved."""
     return float(1 - error / rival) if rival > DUST else 0.0
 
@@ -90,7 +92,7 @@ def _plain_error(reviews: Reviews) -> float:
     others = reviews.submission_counts[reviews.submission] - 1
     centred: Floats = reviews.unit - reviews.unit.mean()
     total = reviews.sum_by_submission(centred)[reviews.submission] - centred
-    centred, total, others = (values[others > 0] for values in (centred, total, others))
+    centred, total, others = centred[others > 0], total[others > 0], others[others > 0]
     return min(
         float(np.mean((centred - total / (others + caution)) ** 2))
         for caution in [0, *np.geomspace(0.03, 100, 24)]
@@ -98,7 +100,7 @@ def _plain_error(reviews: Reviews) -> float:
 
 
 def _correction(reviews: Reviews, fit: CombinedFit) -> float:
-    """The share of the plain mean's error about the submissions that the model expects to remove."""
+    """The share of the plain mean's error that the model expects to remove from the scores."""
     reviewed = reviews.submission_counts > 0
     score, mean = fit.score.value[reviewed], reviews.mean_by_submission(reviews.unit)[reviewed]
     moved = score.var() - np.cov(score, mean, bias=True)[0, 1] ** 2 / max(mean.var(), DUST)

@@ -11,15 +11,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from xlcal.methods.doubt import Z_90, doubt_of_quality, doubt_of_scale
 from xlcal.methods.groups import flat_reviewers
 from xlcal.methods.habits import Scores, log_chance_of_scores
-from xlcal.methods.norms import NOISE_LEVELS
+from xlcal.methods.norms import SCORE_VARIANCE
 from xlcal.methods.propagation import Beliefs, propagate
 from xlcal.methods.rounding import DUST, expected_score, scale_step
 from xlcal.methods.shared_doubt import shared_doubt
-from xlcal.reviews import Bools, Floats, Reviews
-
-Z_90 = 1.6448536269514722
+from xlcal.methods.traits import leniency_of, reliability_of, spread_of
+from xlcal.reviews import Bools, Floats, Ints, Reviews
 
 
 @dataclass(frozen=True)
@@ -53,32 +53,39 @@ class CombinedFit:
 
 
 def fit_combined(reviews: Reviews) -> CombinedFit:
+    if np.ptp(reviews.unit) < DUST:
+        return _all_alike(reviews)
     reviewed, active = reviews.submission_counts > 0, reviews.reviewer_counts > 0
     # Adding up in the order of reviewers makes submissions with the same reviews tie to the bit.
     order = np.argsort(reviews.reviewer, kind="stable")
     back = np.argsort(order)
     scores = _scores(reviews, order)
-    beliefs = propagate(scores, flat_reviewers(reviews)[active])
+    beliefs = propagate(scores, (flat_reviewers(reviews) * (reviews.reviewer_counts - 1))[active])
     norms, messages = beliefs.norms, beliefs.messages
 
     def as_score(quality: Floats) -> Floats:
         return expected_score(norms.centre + quality, norms.typical_noise, scores.step)
 
-    quality, doubt = (_placed(part, reviewed) for part in messages.pooled(scores, norms))
+    quality = _placed(messages.pooled(scores, norms)[0], reviewed)
+    doubt = _placed(doubt_of_quality(scores, beliefs), reviewed)
     shared = shared_doubt(reviews, norms)
-    margin = Z_90 * np.sqrt(doubt + shared.of_score)
+    margin = Z_90 * np.sqrt(doubt + shared.of_score + doubt_of_scale(scores, beliefs, quality))
+    # Near an end, noise can only pull the average inward. Cover the score without noise as well.
+    low = np.minimum(as_score(quality - margin), np.clip(norms.centre + quality - margin, 0, 1))
+    high = np.maximum(as_score(quality + margin), np.clip(norms.centre + quality + margin, 0, 1))
     without = as_score(messages.from_others(scores, norms)[0])[back]
     say = messages.precision[back] + DUST
+    of_offset = reviews.mean_by_reviewer(shared.of_comparison[reviews.submission])[active]
     leniency, spread, reliability = (
         Estimate(*(_placed(part, active) for part in estimate))
         for estimate in (
-            _leniency(beliefs, scores.step, shared.of_offset[active]),
-            _spread(beliefs),
-            _reliability(beliefs),
+            leniency_of(beliefs, scores.step, of_offset),
+            spread_of(beliefs),
+            reliability_of(beliefs),
         )
     )
     return CombinedFit(
-        score=Estimate(as_score(quality), as_score(quality - margin), as_score(quality + margin)),
+        score=Estimate(as_score(quality), low, high),
         quality=quality,
         quality_sd=np.sqrt(doubt + shared.of_comparison),
         leniency=leniency,
@@ -92,7 +99,7 @@ def fit_combined(reviews: Reviews) -> CombinedFit:
     )
 
 
-def _scores(reviews: Reviews, order: np.ndarray) -> Scores:
+def _scores(reviews: Reviews, order: Ints) -> Scores:
     unit = reviews.unit[order]
     at_end = np.flatnonzero(np.abs(unit - 0.5) > 0.5 - DUST)
     return Scores(
@@ -123,44 +130,6 @@ def _placed(values: Floats, present: Bools) -> Floats:
     return result
 
 
-def _over_kinds(
-    kinds: Floats, means: list[Floats], variances: list[Floats]
-) -> tuple[Floats, Floats]:
-    mean = (kinds * means).sum(axis=0)
-    return mean, (kinds * (np.array(variances) + (means - mean) ** 2)).sum(axis=0)
-
-
-def _leniency(beliefs: Beliefs, step: float, shared: Floats) -> list[Floats]:
-    """What the offset comes to, over the whole field of submissions."""
-    norms, habits = beliefs.norms, beliefs.habits
-    offset, variance = _over_kinds(
-        beliefs.kinds, [h.offset for h in habits], [h.offset_variance for h in habits]
-    )
-    margin = Z_90 * np.sqrt(variance + shared)
-    field = norms.quality_variance + norms.typical_noise
-    typical = expected_score(np.array([norms.centre]), field, step)
-    return [
-        expected_score(norms.centre + offset + side * margin, field, step) - typical
-        for side in (0, -1, 1)
-    ]
-
-
-def _spread(beliefs: Beliefs) -> list[Floats]:
-    habits = beliefs.habits
-    slope, variance = _over_kinds(
-        beliefs.kinds, [h.slope for h in habits], [h.slope_variance for h in habits]
-    )
-    return [np.maximum(slope + side * Z_90 * np.sqrt(variance), 0) for side in (0, -1, 1)]
-
-
-def _reliability(beliefs: Beliefs) -> list[Floats]:
-    levels = np.append(1 / NOISE_LEVELS, 0.0)
-    value = levels @ beliefs.kinds
-    at_least = np.cumsum(beliefs.kinds, axis=0)
-    low, high = (levels[np.argmax(at_least >= share, axis=0)] for share in (0.95, 0.05))
-    return [value, np.minimum(low, value), np.maximum(high, value)]
-
-
 def _held_out(scores: Scores, beliefs: Beliefs) -> Floats:
     """The review is taken out of the judgement of its reviewer's kind, too."""
     log_kinds = np.log(np.maximum(beliefs.kinds, 1e-300))[:, scores.reviewer]
@@ -169,3 +138,28 @@ def _held_out(scores: Scores, beliefs: Beliefs) -> Floats:
         expected_score(h.predicted, h.predicted_variance, scores.step) for h in beliefs.habits
     ]
     return (kinds * expected).sum(axis=0)
+
+
+def _all_alike(reviews: Reviews) -> CombinedFit:
+    """Equal scores say nothing about any submission or reviewer, however many each has."""
+    reviewed, active = reviews.submission_counts > 0, reviews.reviewer_counts > 0
+    score, sd = float(reviews.unit[0]), (SCORE_VARIANCE.value / 2) ** 0.5
+    margin = Z_90 * sd
+
+    def same(present: Bools, *values: float) -> Estimate:
+        return Estimate(*(np.where(present, value, np.nan) for value in values))
+
+    count = reviews.submission_counts[reviews.submission]
+    return CombinedFit(
+        score=same(reviewed, score, max(score - margin, 0), min(score + margin, 1)),
+        quality=np.where(reviewed, 0.0, np.nan),
+        quality_sd=np.where(reviewed, sd, np.nan),
+        leniency=same(active, 0, -margin / 2, margin / 2),
+        spread=same(active, 1, 0, 2),
+        reliability=same(active, 1, 0, 3),
+        weight=1 / count,
+        score_without=np.where(count > 1, score, np.nan),
+        held_out=np.full(len(count), score),
+        field_sd=sd,
+        review_sd=sd,
+    )

@@ -14,12 +14,12 @@ from xlcal.reviews import Floats
 
 # The kinds of reviewer. Careful ones differ in the variance of their noise, against a typical
 # reviewer's. After them comes one careless kind, whose scores have nothing to do with quality.
-NOISE_LEVELS = np.array([0.25, 0.5, 1.0, 2.0, 4.0])
+NOISE_LEVELS = np.array([1 / 3, 1.0, 3.0])
 CARELESS_NOISE = 1.2  # against the variance of all of a typical reviewer's scores
 
 # The kinds of panel: how widely the log of the noise is spread, and what share is careless.
-NOISE_SPREADS = (0.15, 0.4, 0.7)
-CARELESS_SHARES = {0.003: 0.4, 0.03: 0.25, 0.1: 0.15, 0.2: 0.12, 0.3: 0.08}  # with their odds
+NOISE_SPREADS = (0.2, 0.53, 0.95)
+CARELESS_SHARES = {0.001: 0.7, 0.05: 0.12, 0.1: 0.08, 0.2: 0.06, 0.3: 0.04}  # with their odds
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,9 @@ SCORE_VARIANCE = Guess(0.06, 2)
 # These three are shares of the variance of the scores.
 QUALITY_VARIANCE = Guess(0.45, 2)
 NOISE_VARIANCE = Guess(0.4, 3)
-OFFSET_VARIANCE = Guess(0.08, 1)
-SLOPE_VARIANCE = Guess(0.03, 2)
+OFFSET_VARIANCE = Guess(0.06, 1)
+SLOPE_VARIANCE = Guess(0.015, 2)
+MOST_SLOPE_VARIANCE = 0.25**2  # more would amplify the noise of those who keep to mid-scale
 CONFIDENCE_POWER = Guess(1.0, 4)
 
 
@@ -78,12 +79,16 @@ class Norms:
 def first_norms(scores: Scores) -> Norms:
     count = len(scores.unit)
     variance = SCORE_VARIANCE.updated(count * scores.unit.var(), count)
+    sizes = np.bincount(scores.submission)
+    within = scores.unit - (scores.by_submission(scores.unit) / sizes)[scores.submission]
+    # Some of the disagreement about a submission will turn out to be habit, and not noise.
+    noise = NOISE_VARIANCE.updated(0.6 * (within**2).sum(), count - len(sizes), variance)
     return Norms(
         score_variance=variance,
         rounding_variance=scores.step**2 / 12,
         centre=float(scores.unit.mean()),
         quality_variance=QUALITY_VARIANCE.value * variance,
-        noise_variance=NOISE_VARIANCE.value * variance,
+        noise_variance=noise,
         offset_variance=OFFSET_VARIANCE.value * variance,
         slope_variance=SLOPE_VARIANCE.value,
         confidence_power=CONFIDENCE_POWER.value,
@@ -120,6 +125,7 @@ def learnt_norms(
 
     slope_squares = (share * (np.array([h.slope for h in careful]) - 1) ** 2).sum()
     slope_known = 1 - np.array([h.slope_variance for h in careful]) / old.slope_variance
+    slope_variance = SLOPE_VARIANCE.updated(slope_squares, (share * slope_known).sum())
 
     quality_known = (1 - doubt / old.quality_variance).sum()
     drift = float(quality.sum() / (quality_known + 1))
@@ -138,7 +144,7 @@ def learnt_norms(
         quality_variance=QUALITY_VARIANCE.updated((quality**2).sum(), quality_known, unit),
         noise_variance=NOISE_VARIANCE.updated(old.noise_variance * squares.sum(), free.sum(), unit),
         offset_variance=OFFSET_VARIANCE.updated(offset_squares, (share * known).sum(), unit),
-        slope_variance=SLOPE_VARIANCE.updated(slope_squares, (share * slope_known).sum()),
+        slope_variance=min(slope_variance, MOST_SLOPE_VARIANCE),
         confidence_power=_confidence_power(old.confidence_power, scores, squares, free),
     ), drift
 

@@ -15,10 +15,12 @@ import numpy as np
 
 from xlcal.methods.habits import Habits, Scores, StandIns, fit_habits
 from xlcal.methods.norms import NOISE_LEVELS, Norms, chances_of_kinds, first_norms, learnt_norms
-from xlcal.reviews import Bools, Floats
+from xlcal.reviews import Floats, Ints
 
 SWEEPS = 24
-DAMPING = 0.7  # the share of each new message that is taken
+DAMPING = 0.85  # the share of each new message that is taken
+MOMENTUM = 0.5  # hastens the slow trade between a clique's offsets and its submissions
+TRUST_KEPT = 0.75  # by a flat reviewer, each time that they repeat their score
 
 
 @dataclass(frozen=True)
@@ -48,21 +50,24 @@ class Beliefs:
     kinds: Floats  # the chance of each kind (row) for each reviewer (column)
 
 
-def propagate(scores: Scores, flat: Bools) -> Beliefs:
+def propagate(scores: Scores, repeats: Ints) -> Beliefs:
+    """`repeats` counts the reviews after the first of a flat reviewer, and is 0 for any other."""
     norms = first_norms(scores)
     precision = np.full(len(scores.unit), 1 / (norms.noise_variance + norms.offset_variance))
     messages = Messages(precision, precision * (scores.unit - norms.centre))
     habits: list[Habits] = []
+    last = None
     for _ in range(SWEEPS):
         others = messages.from_others(scores, norms)
         habits = _next_habits(scores, norms, *others, habits)
-        log_evidence = np.array([habit.log_evidence for habit in habits])
-        # Giving everything the same score can look very consistent. It earns no extra trust.
-        log_evidence[np.ix_(np.flatnonzero(NOISE_LEVELS < 1), flat)] = -np.inf
-        kinds = chances_of_kinds(log_evidence)
+        kinds = _kinds(habits, repeats)
         messages = _next_messages(scores, habits, kinds, *others, messages)
-        norms, drift = learnt_norms(norms, scores, habits, kinds, *messages.pooled(scores, norms))
-        messages = Messages(messages.precision, messages.push - drift * messages.precision)
+        quality, doubt = messages.pooled(scores, norms)
+        norms, drift = learnt_norms(norms, scores, habits, kinds, quality, doubt)
+        quality -= drift
+        onward = MOMENTUM * (quality - (quality if last is None else last))
+        shift, last = (onward - drift)[scores.submission], quality
+        messages = Messages(messages.precision, messages.push + shift * messages.precision)
     return Beliefs(norms, messages, habits, kinds)
 
 
@@ -82,6 +87,16 @@ def _next_habits(
     ]
 
 
+def _kinds(habits: list[Habits], repeats: Ints) -> Floats:
+    """Giving everything the same score can look very consistent, but it earns no extra trust."""
+    log_evidence = np.array([habit.log_evidence for habit in habits])
+    log_evidence[np.ix_(np.flatnonzero(NOISE_LEVELS < 1), repeats > 0)] = -np.inf
+    kept = TRUST_KEPT**repeats
+    kinds = kept * chances_of_kinds(log_evidence)
+    kinds[-1] += 1 - kept
+    return kinds
+
+
 def _next_messages(
     scores: Scores,
     habits: list[Habits],
@@ -90,18 +105,12 @@ def _next_messages(
     doubt: Floats,
     old: Messages,
 ) -> Messages:
-    """Each message is chosen so that its submission gets the right mean and variance.
-
-    Where the kinds disagree about a review, it sharpens less. A floor keeps every weight positive.
-    """
-    pull, pull_squared, stiffness = np.zeros((3, len(quality)))
+    """Each message pulls as the reviewer's possible kinds do, on average. Careless ones don't."""
+    pull, stiffness = np.zeros((2, len(quality)))
     for chance, habit in zip(kinds[:-1], habits[:-1], strict=True):
         part = chance[scores.reviewer] * habit.slope_without
         pull += part * habit.pull
-        part *= habit.slope_without
-        pull_squared += part * habit.pull**2
-        stiffness += part * habit.stiffness
-    stiffness = np.maximum(stiffness - (pull_squared - pull**2), 0.3 * stiffness)
+        stiffness += part * habit.slope_without * habit.stiffness
     gain = DAMPING / np.maximum(1 - doubt * stiffness, 0.02)
     return Messages(
         (1 - DAMPING) * old.precision + gain * stiffness,

@@ -8,14 +8,11 @@ from scipy.special import ndtr
 from xlcal.reviews import Floats
 
 DUST = 1e-9
-_USUAL_STEP = 0.2
 
 
 def scale_step(unit: Floats) -> float:
     """The usual gap between neighbouring scores, on 0..1."""
     gaps = np.diff(np.unique(np.concatenate([unit, [0.0, 1.0]])))
-    if np.ptp(unit) < DUST:
-        return min(_USUAL_STEP, float(gaps[gaps > DUST].min()))
     return float(np.median(gaps[gaps > DUST]))
 
 
