@@ -3,21 +3,15 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from xlcal.pipeline import Fits, Result, analyse
+from xlcal.methods.combined import CombinedFit
+from xlcal.pipeline import Fits, analyse
 from xlcal.reading.ranges import read_range, read_scores
+from xlcal.results import Result
 from xlcal.reviews import Reviews
 from xlcal.settings import Settings
 from xlcal.udfs.arguments import Rows, rows_of
 
-KEPT = 8
-
-
-@dataclass(frozen=True)
-class _Keyed:
-    """Reviews that compare by what they say, however their range was padded."""
-
-    content: tuple[object, ...]
-    reviews: Reviews = field(compare=False)
+KEPT = 16
 
 
 def fits_of(scores: Rows, settings: Settings) -> Fits:
@@ -29,18 +23,35 @@ def result_of(reviews: Rows, settings: Settings) -> Result:
     return analyse(reading, settings, _shared(reading.reviews))
 
 
+@dataclass(frozen=True)
+class _Keyed:
+    """Reviews that compare by what they say, however their range was padded."""
+
+    content: tuple[object, ...]
+    reviews: Reviews = field(compare=False)
+
+
+class _SharedFits(Fits):
+    def combined(self) -> CombinedFit:
+        """The slowest fit, and names play no part: a grid shares it with and without headings."""
+        return _fits(_Keyed(_numbers(self.reviews), self.reviews), Fits).combined()
+
+
 def _shared(reviews: Reviews) -> Fits:
+    content = (*_numbers(reviews), reviews.reviewers, reviews.submissions)
+    return _fits(_Keyed(content, reviews), _SharedFits)
+
+
+def _numbers(reviews: Reviews) -> tuple[object, ...]:
     arrays = (reviews.reviewer, reviews.submission, reviews.score, reviews.confidence)
-    content = (
+    return (
         *(None if array is None else array.tobytes() for array in arrays),
-        *(tuple(texts.items()) for texts in (reviews.titles, reviews.tracks)),
-        reviews.reviewers,
-        reviews.submissions,
+        len(reviews.reviewers),
+        len(reviews.submissions),
         reviews.scale,
     )
-    return _fits(_Keyed(content, reviews))
 
 
 @lru_cache(maxsize=KEPT)
-def _fits(keyed: _Keyed) -> Fits:
-    return Fits(keyed.reviews)
+def _fits(keyed: _Keyed, kind: type[Fits]) -> Fits:
+    return kind(keyed.reviews)

@@ -30,8 +30,8 @@ def obstacle():
 class Calc:
     """The methods are those of calc_driver.Driver."""
 
-    def __init__(self, driver):
-        self._driver = driver
+    def __init__(self, driver, folder):
+        self._driver, self._folder = driver, folder
         self.calls = []
 
     def __getattr__(self, method):
@@ -44,7 +44,8 @@ class Calc:
         self._ask("close")
         self._ask("provide", functions if with_add_in else {})
         self.calls.clear()
-        self._ask("open", path)
+        # A copy, because Calc puts a lock file beside what it opens.
+        self._ask("open", shutil.copy(path, self._folder))
 
     def _ask(self, *request):
         self._send(request)
@@ -80,7 +81,7 @@ def started(folder):
         text=True,
     )
     try:
-        calc = Calc(driver)
+        calc = Calc(driver, folder)
         yield calc
         calc.quit()
         office.wait(30)

@@ -51,7 +51,7 @@ def test_every_live_formula_is_marked_as_spilling(name):
     with zipfile.ZipFile(shipped(name)) as archive:
         sheets = b"".join(archive.read(part) for part in archive.namelist() if "/sheet" in part)
     live = re.findall(rb"<c ([^>]*)><f[^>]*>[^<]*(?:_SCORES|_WEIGHTS|REVIEW\w*_)", sheets)
-    assert len(live) >= 7
+    assert len(live) >= 4
     assert all(b'cm="1"' in attributes for attributes in live)
 
 
@@ -59,8 +59,8 @@ def test_calibration_matters_in_the_example():
     result = rank_file(shipped("example"))
     assert result.verdict.calibration_helps
     assert [notice for notice in result.notices if notice.level == "warning"] == []
-    assert any(s.decision == "accept" and s.mean_rank > 8 for s in result.submissions)
-    assert any(s.rank > 8 and s.mean_rank <= 8 for s in result.submissions)
+    assert any(s.rank <= 8 < s.mean_rank for s in result.submissions)
+    assert any(s.mean_rank <= 8 < s.rank for s in result.submissions)
     sheet = openpyxl.load_workbook(shipped("example"))["Scores"]
     assert "made up" in sheet["A2"].value
 

@@ -145,7 +145,7 @@ def test_notes_around_the_grid_are_ignored(grid, process):
 
 
 def test_a_list_goes_on_past_its_last_formatted_row(listing, process):
-    for column, value in zip("ABC", ["Late", "Ana", "Neutral"], strict=True):
+    for column, value in zip("ABCF", ["Late", "Ana", "Neutral", 1], strict=True):
         listing["Reviews"][f"{column}520"] = value
     assert means(process(listing))["Late"] == 0.5
     listing["Reviews"]["E8"] = "Weak Accept"

@@ -187,6 +187,7 @@ def test_formulas_on_one_range_share_one_fit(monkeypatch):
     udfs.REVIEW_RANKING(WORKSHOP, 8)
     udfs.REVIEWER_REPORT([*WORKSHOP, [None]])
     udfs.REVIEW_CHECK(WORKSHOP, beta=0.5)
+    udfs.COMBINED_SCORES([row[1:] for row in WORKSHOP[1:]])
     assert len(fitted) == 1
     for score in range(1, 30):
         assert udfs.RATE_SCORES([[0, score]]) == [[0, score]]

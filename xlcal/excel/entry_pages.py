@@ -7,10 +7,12 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from xlcal.excel.page import (
+    ADD_IN_MISSING,
     BOXED,
     CENTRED,
     ENTRY,
     HEADING,
+    NO_ADD_IN,
     NOTE,
     PALE,
     RESULT,
@@ -67,7 +69,7 @@ def grid_page(book: Workbook, plan: Plan) -> None:
     page.sheet.set_column(right, right, 1.5)
     page.sheet.set_column(right + 1, right + 2, 9)
     page.sheet.set_row(bottom, 8)
-    page.put(top, 0, headings[0], HEADING | {"valign": "bottom", "indent": 1})
+    page.put(top, 0, headings[0], HEADING | {"align": "left", "valign": "bottom", "indent": 1})
     for column, heading in enumerate(headings[1:], 1):
         page.put(top, column, heading, HEADING | BOXED | CENTRED | TEXT | upright)
     for row, (reviewer, *scores) in enumerate(rows, top + 1):
@@ -86,8 +88,9 @@ def grid_page(book: Workbook, plan: Plan) -> None:
     _keep_out(page, (bottom, 0, last, right + 2), (top, right, bottom - 1, right + 2))
     page.name("xlcal_alert", page.banner_row, 0, page.banner_row, 0)
     page.banner(
-        plan.live("COMBINED_SCORES"),
         right + 3,
+        NO_ADD_IN if plan.is_blank else "",
+        ADD_IN_MISSING,
         (HAS_GAP, quoted(AT_THE_EDGE)),
         REFUSED,
     )
@@ -190,8 +193,9 @@ def list_page(book: Workbook, plan: Plan) -> None:
     page.sheet.repeat_rows(top)
     page.name("xlcal_alert", page.banner_row, 0, page.banner_row, 0)
     page.banner(
-        plan.live("REVIEW_CHECK"),
         max(counts) + 1,
+        NO_ADD_IN,
+        ADD_IN_MISSING,
         ("COUNTA(C:C)>COUNTA(xlcal_scores)+1", quoted(OUTSIDE)),
         REFUSED,
     )

@@ -72,14 +72,12 @@ class Page:
                 if r or c:
                     self.put(top + r, left + c, saved.get((r, c)), style)
 
-    def banner(self, live: Live, width: int, *alerts: tuple[str, str]) -> None:
-        """Says that the add-in is missing, or the first alert (a condition, a text) that holds."""
+    def banner(self, width: int, saved: str, *alerts: tuple[str, str]) -> None:
+        """Shows the text of the first alert whose condition holds; `saved` until it calculates."""
         formula = '""'
-        missing = (f"ISERROR(INDEX({live.call},1,1))", quoted(NO_ADD_IN))
-        for condition, text in reversed([missing, *alerts]):
+        for condition, text in reversed(alerts):
             formula = f"IF({condition},{text},{formula})"
         row, style = self.banner_row, self.format({"bold": True})
-        saved = "" if live.cells else NO_ADD_IN
         self.sheet.write_dynamic_array_formula(row, 0, row, 0, f"={formula}", style, saved)
         self.highlight((row, 0, row, width - 1), f'$A${row + 1}<>""', {"bg_color": WARNING_FILL})
 
@@ -103,3 +101,7 @@ class Page:
 
 def quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
+
+
+# The probe depends on the scores, so that Excel tries it again after the add-in is installed.
+ADD_IN_MISSING = ("ISERROR(INDEX(RATE_SCORES(COUNTA(xlcal_scores)),1,1))", quoted(NO_ADD_IN))

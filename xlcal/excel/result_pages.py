@@ -10,7 +10,7 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from xlcal.excel import example
-from xlcal.excel.page import CENTRED, HEADING, Page, Style, quoted
+from xlcal.excel.page import CENTRED, HEADING, NO_ADD_IN, Page, Style, quoted
 from xlcal.excel.plan import LIST_HEADINGS, Live, Plan
 from xlcal.pipeline import Fits, analyse
 from xlcal.reading.ranges import read_range
@@ -110,10 +110,11 @@ def _lay_out(
         if shown:
             page.highlight(body, f"{heading}={quoted(name)}", {"num_format": shown})
     page.banner(
-        live,
         min(len(places), PRINTED_COLUMNS),
+        "" if live.cells else NO_ADD_IN,
         ('xlcal_alert<>""', "xlcal_alert"),
         ("COUNTA(xlcal_scores)=0", quoted("Results appear here as you type scores.")),
+        (f'{heading}=""', quoted("This formula failed. Run 'xlcal doctor' in a terminal.")),
     )
 
 

@@ -6,7 +6,17 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from xlcal.excel.example import TABLE_1_WEIGHTS, TABLE_2
-from xlcal.excel.page import BOXED, CENTRED, HEADING, NOTE, RESULT, Page, Style
+from xlcal.excel.page import (
+    ADD_IN_MISSING,
+    BOXED,
+    CENTRED,
+    HEADING,
+    NO_ADD_IN,
+    NOTE,
+    RESULT,
+    Page,
+    Style,
+)
 from xlcal.excel.plan import Live, Plan, keeping_blanks
 
 PROBE = (0.5, None, 0, 1)
@@ -48,7 +58,7 @@ def self_test_page(book: Workbook, plan: Plan) -> None:
     for word, colour in VERDICT_FILLS.items():
         results = (page.top, 1, top + 5, len(TABLE_2))
         page.highlight(results, f'B{page.top + 1}="{word}"', {"bg_color": colour})
-    page.banner(Live(scores, []), len(TABLE_2) + 1)
+    page.banner(len(TABLE_2) + 1, NO_ADD_IN, ADD_IN_MISSING)
 
 
 def _expected(

@@ -47,6 +47,9 @@ class _Area:
         inside = self.sheet.within(self.reference)
         return [cell for row in inside.rows.values() for cell in row.values()]
 
+    def holds(self, row: int, column: int) -> bool:
+        return self.top <= row <= self.bottom and self.left <= column <= self.right
+
     @property
     def first(self) -> Cell:
         return self.sheet.rows.get(self.top, {}).get(self.left)
@@ -137,21 +140,15 @@ def _entries(book: Book, words: set[str]) -> Sheet:
     if "xlcal_grid" in book.names:
         below = _formulas(book, "xlcal_below")
         table = replace(_area(book, "xlcal_grid"), bottom=below.top - 1, right=beside.left - 1)
-        formula_rows = range(below.top, below.bottom + 1)
+        known = [replace(below, right=table.right)]
     else:
         table = _area(book, "xlcal_list")
         table = replace(table, bottom=max([table.bottom, *table.sheet.rows]))
-        formula_rows = range(0)
+        known = []
+    known += [table, replace(beside, bottom=table.bottom)]
     for row, cells in table.sheet.rows.items():
         for column, cell in cells.items():
-            inside = table.top <= row <= table.bottom and table.left <= column <= table.right
-            is_formula = (
-                row in formula_rows
-                and table.left <= column <= table.right
-                or beside.top <= row <= beside.bottom
-                and beside.left <= column <= beside.right
-            )
-            if not (inside or is_formula) and _could_be_score(cell, words):
+            if not any(area.holds(row, column) for area in known) and _could_be_score(cell, words):
                 raise table.sheet.refusal(
                     row,
                     column,
