@@ -78,7 +78,8 @@ class Norms:
 
 def first_norms(scores: Scores) -> Norms:
     count = len(scores.unit)
-    variance = SCORE_VARIANCE.updated(count * scores.unit.var(), count)
+    used = min(np.ptp(scores.unit) + 2 * scores.step, 1)  # a scale may be far wider than its use
+    variance = SCORE_VARIANCE.updated(count * scores.unit.var(), count, used**2)
     sizes = np.bincount(scores.submission)
     within = scores.unit - (scores.by_submission(scores.unit) / sizes)[scores.submission]
     # Some of the disagreement about a submission will turn out to be habit, and not noise.

@@ -11,9 +11,9 @@ DUST = 1e-9
 
 
 def scale_step(unit: Floats) -> float:
-    """The usual gap between neighbouring scores, on 0..1."""
+    """The usual gap between neighbouring scores, on 0..1. They must not all be equal."""
     gaps = np.diff(np.unique(np.concatenate([unit, [0.0, 1.0]])))
-    return float(np.median(gaps[gaps > DUST]))
+    return float(min(np.quantile(gaps[gaps > DUST], 0.5, method="lower"), np.ptp(unit)))
 
 
 def bell(z: Floats) -> Floats:

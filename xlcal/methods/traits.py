@@ -33,13 +33,18 @@ def spread_of(beliefs: Beliefs) -> list[Floats]:
 
 
 def reliability_of(beliefs: Beliefs) -> list[Floats]:
-    """Each kind stands for the precisions half-way to its neighbours, and the careless for 0."""
+    """How much a review tells about quality: the slope squared, over the noise.
+
+    Each careful kind stands for all noise levels half-way to its neighbours.
+    """
     careful = 1 - beliefs.kinds[-1] + DUST
-    value = careful * np.exp(-np.log(NOISE_LEVELS) @ beliefs.kinds[:-1] / careful)
-    typical = np.average(value, weights=careful)
+    share = beliefs.kinds[:-1] / careful
+    signal = (share * [h.slope for h in beliefs.habits[:-1]]).sum(axis=0).clip(0) ** 2
+    value = careful * signal * np.exp(-np.log(NOISE_LEVELS) @ share) + DUST
+    value /= np.average(value, weights=careful)
+
     levels, reach = np.append(1 / NOISE_LEVELS, 0.0), (NOISE_LEVELS[1] / NOISE_LEVELS[0]) ** 0.5
     at_least = np.cumsum(beliefs.kinds, axis=0)
-    low, high = (levels[np.argmax(at_least >= share, axis=0)] for share in (0.95, 0.05))
-    high = np.maximum(high * reach, levels[-2] / reach)
-    value /= typical
-    return [value, np.minimum(low / reach, value), np.maximum(high, value)]
+    low, high = (levels[np.argmax(at_least >= part, axis=0)] for part in (0.95, 0.05))
+    low, high = signal * low / reach, np.maximum(signal * high * reach, levels[-2] / reach)
+    return [value, np.minimum(low, value), np.maximum(high, value)]

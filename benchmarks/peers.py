@@ -1,0 +1,91 @@
+"""Other people's methods, run for real. Scores come back on 0..1, like ours."""
+
+import contextlib
+import csv
+import importlib.util
+import io
+import shutil
+import subprocess
+import tempfile
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+from benchmarks.panels import write_csv
+from xlcal.reviews import Floats, Reviews, ratio
+
+LME4_SCRIPT = Path(__file__).with_name("lme4.R")
+
+
+@dataclass(frozen=True)
+class Lme4Fit:
+    score: Floats
+    seconds: float  # of the fit with its variances alone
+
+
+@cache
+def has_lme4() -> bool:
+    probe = ["Rscript", "-e", "library(lme4)"]
+    return (
+        bool(shutil.which("Rscript")) and not subprocess.run(probe, capture_output=True).returncode
+    )
+
+
+def has_sureal() -> bool:
+    return importlib.util.find_spec("sureal") is not None
+
+
+def lme4_command(*files: Path) -> list[str]:
+    """`files` are a CSV of reviews and the CSV of scores to write, once or more."""
+    return ["Rscript", str(LME4_SCRIPT), *map(str, files)]
+
+
+def fit_lme4(panels: Sequence[Reviews]) -> list[Lme4Fit]:
+    """Several at once, because starting R takes longer than a small fit."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{n}.csv") for n in range(2 * len(panels))]
+        for reviews, path in zip(panels, files[::2], strict=True):
+            write_csv(reviews, path)
+        run = subprocess.run(lme4_command(*files), capture_output=True, text=True, check=True)
+        return [
+            Lme4Fit(_read_scores(path, reviews), float(seconds))
+            for reviews, path, seconds in zip(panels, files[1::2], run.stdout.split(), strict=True)
+        ]
+
+
+def _read_scores(path: Path, reviews: Reviews) -> Floats:
+    with path.open(newline="", encoding="utf-8") as file:
+        scores = {row["submission"]: float(row["score"]) for row in csv.DictReader(file)}
+    return reviews.scale.to_unit(np.array([scores.get(s, np.nan) for s in reviews.submissions]))
+
+
+def fit_sureal(reviews: Reviews) -> Floats:
+    """Netflix's model of each rater's bias and inconsistency."""
+    from sureal.dataset_reader import RawDatasetReader
+    from sureal.subjective_model import SubjectMLEModelProjectionSolver
+
+    opinions: list[dict[str, float]] = [{} for _ in reviews.submissions]
+    for r, s, unit in zip(reviews.reviewer, reviews.submission, reviews.unit, strict=True):
+        opinions[s][reviews.reviewers[r]] = float(unit)
+    dataset = SimpleNamespace(
+        ref_videos=[{"content_id": 0, "content_name": "", "path": ""}],
+        dis_videos=[
+            {"content_id": 0, "asset_id": n, "path": "", "os": given}
+            for n, given in enumerate(opinions)
+        ],
+    )
+    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        result = SubjectMLEModelProjectionSolver(RawDatasetReader(dataset)).run_modeling()
+    return np.array(result["quality_scores"])
+
+
+def z_scores(reviews: Reviews) -> Floats:
+    """The usual spreadsheet remedy: standardise each reviewer's scores, then average."""
+    centred = reviews.unit - reviews.mean_by_reviewer(reviews.unit)[reviews.reviewer]
+    spread = np.sqrt(reviews.mean_by_reviewer(centred**2)).round(12)
+    return reviews.mean_by_submission(ratio(centred, spread[reviews.reviewer], otherwise=0))
