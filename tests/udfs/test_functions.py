@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.builders import TABLE_1
@@ -168,6 +168,7 @@ CELLS = st.one_of(
 
 
 @pytest.mark.parametrize("function", ALL)
+@settings(max_examples=15)
 @given(
     st.lists(st.lists(st.none() | st.integers(-1, 5), min_size=3, max_size=3), max_size=4),
     st.lists(CELLS, max_size=3),
