@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from xlcal.decisions.cut import by_falling, ranks
+from xlcal.decisions.cut import by_falling, natural, ranks
 from xlcal.decisions.meeting import Meeting, prepare_meeting
 from xlcal.decisions.profiles import describe_reviewers
 from xlcal.decisions.verdict import verdict
@@ -70,18 +70,25 @@ def analyse(reading: Reading, settings: Settings, fits: Fits | None = None) -> R
     without = _without_each_review(fits, by_method[settings.method], settings)
     meeting = prepare_meeting(reviews, combined, by_method, without, settings)
     groups = linked_groups(reviews)
-    notices = [*reading.notices, *meeting.notices, *weaknesses(reviews, groups, rate)]
+    notices = [
+        *reading.notices,
+        *meeting.notices,
+        *weaknesses(reviews, groups, rate, settings.method),
+    ]
     notices.append(Notice("info", f"The quadratic program ran in {qp.mode} mode. {qp.reason}"))
 
     ids, people = reviews.submissions, reviews.reviewers
     submissions = _submissions(reviews, combined, by_method, meeting, settings)
     order = by_falling(by_method[settings.method], np.arange(len(ids)), ids)
+    reviewers = _reviewers(reviews, combined, rate, qp)
+    if not reading.receipt.is_grid:  # a grid's order is the chair's own; a list's is chance
+        reviewers.sort(key=lambda reviewer: natural(reviewer.id))
     pivotal = [meeting.pivotal[index] for index in order if index in meeting.pivotal]
     # Ids that change with each paper are not people whom the chair could ask.
     links = linking_reviews(reviews, groups) if reviews.reviewer_counts.max() > 1 else []
     return Result(
         submissions=tuple(submissions[index] for index in order),
-        reviewers=tuple(_reviewers(reviews, combined, rate, qp)),
+        reviewers=tuple(reviewers),
         verdict=verdict(reviews, combined),
         notices=tuple(sorted(notices, key=lambda notice: notice.level != "warning")),
         cuts=tuple(Cut(c.track, c.slots, len(c.members)) for c in meeting.contests),

@@ -50,7 +50,7 @@ class Reviewer:
     reliability_low: float | None
     reliability_high: float | None
     rate_weight: float | None
-    qp_slope: float | None  # their score is about qp_slope * qp + qp_offset
+    qp_slope: float | None  # the paper's p and q, on the chair's scale; noise inflates p
     qp_offset: float | None
 
 

@@ -10,8 +10,11 @@ from typing import TYPE_CHECKING
 
 from xlcal.notices import InputError
 
-if TYPE_CHECKING:
-    from xlcal.reviews import Floats
+if TYPE_CHECKING:  # only then, because the command's --help imports this module
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Floats = NDArray[np.float64]
 
 
 def folded(text: str) -> str:

@@ -1,6 +1,7 @@
 """Ranks, the cut line, and accept, discuss or reject."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,6 +27,11 @@ def ranks(scores: Floats) -> Floats:
     ordered = np.sort(scores[~np.isnan(scores)])
     better = len(ordered) - np.searchsorted(ordered, scores + TIE, side="right")
     return np.where(np.isnan(scores), np.nan, better + 1)
+
+
+def last_places(scores: Floats) -> Floats:
+    """The worst place that each could take if its tie were broken."""
+    return np.count_nonzero(~np.isnan(scores)) + 1 - ranks(-scores)
 
 
 def contests(reviews: Reviews, quotas: Sequence[Quota]) -> tuple[list[Contest], list[Notice]]:
@@ -75,7 +81,7 @@ def sides(scores: Floats, pools: Sequence[Pool]) -> Floats:
     side = np.full(len(scores), np.nan)
     for pool in pools:
         own = scores[pool.members]
-        first, last = ranks(own), len(own) + 1 - ranks(-own)
+        first, last = ranks(own), last_places(own)
         side[pool.members] = np.select([last <= pool.slots, first > pool.slots], [ABOVE, BELOW], ON)
     return side
 
@@ -101,4 +107,9 @@ def decide(side: Floats, chance: Floats, settings: Settings) -> list[str | None]
 def by_falling(values: Floats, among: Ints, names: Sequence[str]) -> list[int]:
     """Equal values go by name, so that the order of the input cannot show through."""
     order = np.nan_to_num(ranks(values), nan=len(values) + 1).tolist()
-    return sorted(among.tolist(), key=lambda index: (order[index], len(names[index]), names[index]))
+    return sorted(among.tolist(), key=lambda index: (order[index], natural(names[index])))
+
+
+def natural(name: str) -> tuple[str, str]:
+    """A key that sorts S2 before S10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name

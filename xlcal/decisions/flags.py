@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlcal.decisions.chances import Pool
-from xlcal.decisions.cut import ABOVE, BELOW, TIE, ranks, sides
+from xlcal.decisions.cut import ABOVE, BELOW, TIE, last_places, ranks, sides
 from xlcal.reviews import Bools, Floats, Reviews, extremes, ratio
 
 ENOUGH_REVIEWS = 3
@@ -48,5 +48,5 @@ def _methods_disagree(by_method: Floats, pools: Sequence[Pool]) -> Bools:
         side = np.array([sides(scores, pools) for scores in by_method])
         return (side == ABOVE).any(axis=0) & (side == BELOW).any(axis=0)
     # The middle of a tie, so that a method which merely breaks it does not disagree.
-    middle = np.array([(ranks(scores) - ranks(-scores)) / 2 for scores in by_method])
+    middle = np.array([(ranks(scores) + last_places(scores)) / 2 for scores in by_method])
     return np.ptp(middle, axis=0) > max(2, np.count_nonzero(~np.isnan(middle[0])) / 4)

@@ -1,5 +1,6 @@
 """Everything that a decision meeting needs, from the scores of the chosen method."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from xlcal.decisions.reasons import Standing, reason
 from xlcal.decisions.what_if import pivotal_reviews
 from xlcal.methods.combined import CombinedFit
 from xlcal.notices import Notice
-from xlcal.reviews import Floats, Reviews
+from xlcal.reviews import Bools, Floats, Reviews
 from xlcal.settings import Settings
 
 MOST_NEXT_REVIEWS = 20
@@ -49,24 +50,15 @@ def prepare_meeting(
     side, mean_side = cut.sides(scores, contests), cut.sides(by_method["mean"], contests)
     decisions = cut.decide(side, odds.p_accept, settings)
     discussed = np.array([decision == "discuss" for decision in decisions])
-
-    rank, mean_rank = (cut.ranks_within(s, contests) for s in (scores, by_method["mean"]))
-    mean, score = (reviews.scale.from_unit(s).tolist() for s in (by_method["mean"], scores))
-    by_track = any(contest.track for contest in contests)
-    reasons = {}
-    for index in np.flatnonzero(discussed | (np.abs(side - mean_side) > 0)).tolist():
-        standing = Standing(
-            mean=mean[index],
-            score=score[index],
-            mean_rank=int(mean_rank[index]),
-            rank=int(rank[index]),
-            chance=odds.p_accept[index],
-            tied_across_cut=side[index] == cut.ON,
-            track=reviews.tracks[names[index]] if by_track else None,
+    explained = discussed | (np.abs(side - mean_side) > 0)
+    reasons = {
+        index: reason(reviews, fit, settings.method, reviews.of_submission(index), standing)
+        for contest in contests
+        for index, standing in _standings(
+            reviews, contest, scores, by_method["mean"], odds, explained
         )
-        reasons[index] = reason(
-            reviews, fit, settings.method, reviews.of_submission(index), standing
-        )
+    }
+    by_track = [contest for contest in contests if contest.track]
 
     # Someone has to break a tie across the cut. After that, the nearer a coin toss the sooner.
     urgency = (side == cut.ON) - np.abs(odds.p_accept - 0.5)
@@ -75,7 +67,7 @@ def prepare_meeting(
     return Meeting(
         contests=contests,
         chances=odds,
-        track_rank=rank if by_track else np.full(len(names), np.nan),
+        track_rank=cut.ranks_within(scores, by_track),
         decisions=decisions,
         flags=flags(reviews, list(by_method.values()), contests, decisions),
         reasons=reasons,
@@ -84,3 +76,29 @@ def prepare_meeting(
         next_reviews={index: float(change[index]) for index in promising[:MOST_NEXT_REVIEWS]},
         notices=notices,
     )
+
+
+def _standings(
+    reviews: Reviews,
+    contest: cut.Contest,
+    scores: Floats,
+    means: Floats,
+    odds: Chances,
+    wanted: Bools,
+) -> Iterator[tuple[int, Standing]]:
+    own, mean = scores[contest.members], means[contest.members]
+    rank, mean_rank = cut.ranks(own), cut.ranks(mean)
+    last, mean_last = cut.last_places(own), cut.last_places(mean)
+    for n in np.flatnonzero(wanted[contest.members]):
+        index = int(contest.members[n])
+        standing = Standing(
+            mean=float(reviews.scale.from_unit(mean[n])),
+            score=float(reviews.scale.from_unit(own[n])),
+            mean_rank=int(mean_rank[n]),
+            mean_is_tied=mean_last[n] > mean_rank[n],
+            rank=int(rank[n]),
+            chance=odds.p_accept[index],
+            tied_across_cut=rank[n] <= contest.slots < last[n],
+            track=contest.track,
+        )
+        yield index, standing

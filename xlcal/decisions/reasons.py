@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from xlcal.methods.combined import CombinedFit
 from xlcal.notices import counted, listed
-from xlcal.reviews import Ints, Reviews
+from xlcal.reviews import Floats, Ints, Reviews
 from xlcal.scale import Scale
 
-_MOST_CAUSES = 3
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _OTHER_METHODS = {
     "rate": "RATE gives more weight to reviewers who agree with their colleagues",
@@ -22,6 +23,7 @@ class Standing:
     mean: float
     score: float
     mean_rank: int
+    mean_is_tied: bool
     rank: int
     chance: float
     tied_across_cut: bool
@@ -46,14 +48,16 @@ def reason(reviews: Reviews, fit: CombinedFit, method: str, own: Ints, standing:
     mean, score = round(standing.mean, places), round(standing.score, places)
     where = f"Ranked {standing.rank}" + (f" in {standing.track}" if standing.track else "")
     if standing.rank != standing.mean_rank:
-        where += f" ({standing.mean_rank} by plain mean)"
+        where += (
+            f" ({'tied for ' if standing.mean_is_tied else ''}{standing.mean_rank} by plain mean)"
+        )
     if standing.tied_across_cut:
         where += ", in a tie across the cut"
     opening = f"{where}, with a {percent(standing.chance)} chance of making the cut"
-    if mean == score:
+    if mean == score or method == "mean":
         return f"{opening}: its score is its plain mean, {mean:.{places}f}."
     if method == "combined":
-        causes = _causes(reviews, fit, own, standing.score, places)
+        causes = _causes(reviews, fit, own, standing.score)
     else:
         causes = [(score - mean, _OTHER_METHODS[method])]
     parts = [
@@ -65,28 +69,33 @@ def reason(reviews: Reviews, fit: CombinedFit, method: str, own: Ints, standing:
     )
 
 
-def _causes(
-    reviews: Reviews, fit: CombinedFit, own: Ints, score: float, places: int
-) -> list[Cause]:
+def _causes(reviews: Reviews, fit: CombinedFit, own: Ints, score: float) -> list[Cause]:
     """From the mean to the score: level the reviewers, weigh them, and allow for few reviews."""
     lean = fit.leniency.value[reviews.reviewer[own]] * reviews.scale.span
     levelled = reviews.score[own] - lean
     weighed = float(fit.weight[own] @ levelled)
-    causes = []
-    for among, way in ((lean < 0, "below"), (lean > 0, "above")):
-        if among.any():
-            size = f"about {abs(lean[among].mean()):.{places}f} {way}"
-            who = _some_reviewers(int(among.sum()), len(own))
-            causes.append(
-                (-lean[among].sum() / len(own), f"{who} {size} colleagues on the same papers")
-            )
+    causes = [_leniency(lean, reviews.scale)]
     surer = "steadier or more confident" if reviews.confidence is not None else "steadier"
     causes.append((weighed - levelled.mean(), f"{surer} reviewers count for more"))
     if (score - weighed) * (reviews.average - weighed) > 0:
-        rest = f"a score from just {counted(len(own), 'review')} is drawn toward the average"
+        rest = f"the mean of {counted(len(own), 'review')} is drawn toward the average"
     else:
         rest = "of how its reviewers use the scale"
     return [*causes, (score - weighed, rest)]
+
+
+def _leniency(lean: Floats, scale: Scale) -> Cause:
+    """Speaks of only the reviewers who lean the main way, if the others hardly count."""
+    among, how = lean * lean.sum() > 0, "about"
+    if not among.any() or abs(lean[~among].sum() / len(lean)) >= _notable(scale):
+        among, how = np.ones(len(lean), dtype=bool), "on average"
+    size = f"{abs(lean[among].mean()):.{decimals(scale)}f} {'below' if lean.sum() < 0 else 'above'}"
+    who = _some_reviewers(int(among.sum()), len(lean))
+    return -lean[among].sum() / len(lean), f"{who} {how} {size} colleagues on the same papers"
+
+
+def _notable(scale: Scale) -> float:
+    return abs(scale.span) / 100
 
 
 def _some_reviewers(some: int, total: int) -> str:
@@ -101,8 +110,8 @@ def _some_reviewers(some: int, total: int) -> str:
 def _adding_up(causes: list[Cause], total: float, scale: Scale) -> list[Cause]:
     """The largest causes, rounded so that the printed figures make exactly the total."""
     places = decimals(scale)
-    by_size = sorted(causes, key=lambda cause: -round(abs(cause[0]), 9))[:_MOST_CAUSES]
-    notable = [cause for cause in by_size if abs(cause[0]) >= abs(scale.span) / 100] or by_size[:1]
+    by_size = sorted(causes, key=lambda cause: -round(abs(cause[0]), 9))
+    notable = [cause for cause in by_size if abs(cause[0]) >= _notable(scale)] or by_size[:1]
     shown = [(round(points, places), f"because {why}") for points, why in notable]
     shown.append(
         (round(total - sum(points for points, _ in shown), places), "from smaller effects")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from xlcal.decisions.cut import natural
 from xlcal.methods.groups import Groups, flat_reviewers, named
 from xlcal.methods.rate import RateFit
 from xlcal.notices import Notice, counted, listed
@@ -12,7 +13,7 @@ from xlcal.reviews import Bools, Reviews
 _GROUPS_NAMED = 3
 
 
-def weaknesses(reviews: Reviews, groups: Groups, rate: RateFit) -> Iterator[Notice]:
+def weaknesses(reviews: Reviews, groups: Groups, rate: RateFit, method: str) -> Iterator[Notice]:
     loads, counts = reviews.reviewer_counts, reviews.submission_counts
     if np.ptp(reviews.score) == 0 and len(reviews.score) > 1:
         yield Notice("warning", "All scores are equal, so all submissions tie.")
@@ -37,7 +38,7 @@ def weaknesses(reviews: Reviews, groups: Groups, rate: RateFit) -> Iterator[Noti
         yield Notice("info", f"No score from {_some(reviews.reviewers, loads == 0, 'reviewer')}.")
     if not rate.settled:
         yield Notice(
-            "warning",
+            "warning" if method == "rate" else "info",
             f"RATE did not settle in {counted(rate.rounds, 'round')}, so its scores and weights "
             "are those of the last round. The other methods are not affected.",
         )
@@ -69,5 +70,5 @@ def _about_reviewers(reviews: Reviews, groups: Groups) -> Iterator[Notice]:
 
 
 def _some(names: Sequence[str], chosen: Bools, noun: str) -> str:
-    picked = sorted(names[index] for index in np.flatnonzero(chosen).tolist())
+    picked = sorted((names[index] for index in np.flatnonzero(chosen).tolist()), key=natural)
     return f"{counted(len(picked), noun)}: {listed(picked)}"

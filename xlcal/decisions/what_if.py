@@ -39,7 +39,7 @@ def pivotal_reviews(
     overshoot = side[of] * (rival[of] - without)
     overshoot[np.isnan(without) & ~np.isnan(rival[of])] = 1  # it would have no score at all
     crossing = np.flatnonzero(overshoot > TIE)
-    names = [reviews.reviewers[reviewer] for reviewer in reviews.reviewer]
+    names = [reviews.reviewers[reviewer] for reviewer in reviews.reviewer.tolist()]
     return {int(of[k]): k for k in reversed(by_falling(overshoot, crossing, names))}
 
 

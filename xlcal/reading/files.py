@@ -12,6 +12,7 @@ from xlcal.reading.limits import MOST_BYTES, check_limit
 from xlcal.reading.records import read_json
 from xlcal.reading.spreadsheetml import read_spreadsheetml
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _ZIP = b"PK"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm")
@@ -56,8 +57,10 @@ def _book(data: bytes, path: Path) -> Book:
 
 
 def _decoded(data: bytes, name: str) -> str:
+    # With a sample this small, only whether the bytes are valid counts. Judging how natural the
+    # text looks takes a few Cyrillic names in UTF-8 for Windows-1252.
     match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+        data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
     if match is None:
         raise InputError(

@@ -4,6 +4,7 @@ The hard case is numeric ids, which look like scores. They are taken as headings
 evidence, and where there is some evidence but not enough, the chair is asked.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -17,7 +18,8 @@ from xlcal.reading.scores import LETTERS, known_words
 from xlcal.reading.values import is_error, label, number, rating
 from xlcal.scale import Scale
 
-CORNER = rf"(?:{PERSON}|{THING})s?(?:[ -]?(?:{ID}|names?))?(?: ?[\\/|↓→] ?.*)?|{ID}|names?"
+_SIDE = rf"(?:{PERSON}|{THING})s?(?:[ -]?(?:{ID}|names?))?(?: ?[\\/|↓→] ?.*)?"
+CORNER = rf"{_SIDE}|{ID}|names?"
 _SEARCHED_ROWS = 40
 
 
@@ -72,24 +74,21 @@ def _worded_heading_row(sheet: Sheet, scored: dict[int, set[int]]) -> int | None
     """The row, no lower than the first that holds several scores, that heads the most of them."""
     below = Counter(column for columns in scored.values() for column in columns)
     claims: dict[int, tuple[int, ...]] = {}
+    after_number = False
     for row, cells in islice(sheet.rows.items(), _SEARCHED_ROWS):
         below.subtract(scored[row])
-        has_corner = any(means(CORNER, cell) for cell in cells.values())
-        heads = [column for column in cells if below[column] > 0]
-        worded = len(cells) - len(scored[row]) > max(1, len(scored[row])) or not scored[row]
-        describes = means(f"{TITLE}|{TRACK}", cells[min(cells)]) and len(claims) > 0
-        enough = len(heads) > 1 or len(heads) == len(+below) == 1 or has_corner and len(cells) > 1
-        if enough and (has_corner or worded and len(scored[row]) < 2) and not describes:
-            distinct = len({label(cells[column]) for column in heads})
-            claims[row] = (distinct + has_corner, has_corner, len(cells), -bool(scored[row]), row)
+        heads = {label(cell) for column, cell in cells.items() if below[column] > 0}
+        has_corner = len(cells) > 1 and any(means(CORNER, cell) for cell in cells.values())
+        # Below a number, as in `Slots: 20`, a row of words must start with an empty corner.
+        is_worded = not scored[row] and (not after_number or below[min(cells)] > 0)
+        heads_most = len(heads) >= max(len(+below) / 2, min(len(+below), 2), 1)
+        holds_titles = bool(claims) and means(f"{TITLE}|{TRACK}", cells[min(cells)])
+        if (has_corner or is_worded and heads_most) and not holds_titles:
+            claims[row] = (len(heads) + has_corner, has_corner, len(cells), not scored[row], row)
         if len(scored[row]) > 1:
             break
-    if not claims:
-        return None
-    best = max(claims, key=claims.__getitem__)
-    # A title and a date, side by side over a wide bare grid, are not its headings.
-    width = len({column for row, columns in scored.items() if row > best for column in columns})
-    return best if claims[best][1] or 2 * claims[best][0] >= width else None
+        after_number |= bool(scored[row])
+    return max(claims, key=claims.__getitem__, default=None)
 
 
 def _numbered_heading_row(sheet: Sheet, scored: dict[int, set[int]]) -> int | None:
@@ -126,7 +125,7 @@ def _numbered_heading_row(sheet: Sheet, scored: dict[int, set[int]]) -> int | No
 
 def _label_column(sheet: Sheet, scored: dict[int, set[int]], heading_row: int | None) -> int | None:
     headings = sheet.rows[heading_row] if heading_row else {}
-    for pattern in (rf"(?:{PERSON}|{THING})s?[ -]?{ID}", CORNER):
+    for pattern in (rf"(?:{PERSON}|{THING})s?[ -]?{ID}", _SIDE, CORNER):
         for column, heading in headings.items():
             if means(pattern, heading):
                 return column
@@ -155,7 +154,7 @@ def _label_column(sheet: Sheet, scored: dict[int, set[int]], heading_row: int | 
 
 def _highest(sheet: Sheet, scored: dict[int, set[int]], rows: list[int], left: int) -> float:
     cells = {sheet.rows[row][column] for row in rows for column in scored[row] if column > left}
-    return max((value for value in map(number, cells) if value is not None), default=0)
+    return max((value for value in map(number, cells) if value is not None), default=math.inf)
 
 
 def _id_evidence(cells: Sequence[Cell], highest_score: float) -> int:

@@ -7,12 +7,21 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from xlcal.reading.cells import Cell
-from xlcal.reading.headings import ID, RATING, REMARK, STATISTIC, TITLE, TRACK, means
-from xlcal.reading.values import label, number
+from xlcal.reading.headings import ID, PERSON, RATING, REMARK, STATISTIC, THING, TITLE, TRACK, means
+from xlcal.reading.values import is_mark, is_name, label, number
 
 _PLACEHOLDER = re.compile(r"(Reviewer|Submission) \d+")
-_NO_SCORES = rf"{REMARK}|(?:.* )?confidence|(?:.* )?{ID}|names?"
-_SUMMARY = rf"{STATISTIC}|overall(?: {RATING})?|(?:final )?score|n"
+_HEADED = (
+    (TITLE, "titles"),
+    (TRACK, "tracks"),
+    (rf"{STATISTIC}|overall(?: {RATING})?|(?:final )?score", "a summary"),
+    # At most three words, since a submission's title may hold any of these.
+    (
+        rf"(?!(?:\S+ ){{3}})(?:{REMARK}|(?:.* )?confidence|(?:(?:{THING}|{PERSON}) ?)?{ID}|names?)",
+        "no scores",
+    ),
+)
+_FAR_OFF = 200  # empty rows or columns between a grid and a stray cell
 
 
 @dataclass(eq=False)
@@ -29,53 +38,71 @@ class Line:
     def name(self) -> str:
         return label(self.heading)
 
+    def holds_a_rating(self) -> bool:
+        return not all(is_mark(self.cells[key]) for key in self.scored)
+
     def keep_only(self, crossing: set[int]) -> None:
         self.cells = {key: cell for key, cell in self.cells.items() if key in crossing}
         self.scored &= crossing
         self.computed &= crossing
 
 
+def kinds_by_heading(lines: Sequence[Line]) -> dict[Line, str]:
+    return {line: kind for line in lines if (kind := kind_by_heading(line))}
+
+
 def kind_by_heading(line: Line) -> str | None:
     """What a line is, if its heading says that it is no reviewer and no submission."""
-    if means(TITLE, line.heading):
-        return "titles"
-    if means(TRACK, line.heading):
-        return "tracks"
-    if means(_SUMMARY, line.heading) and line.name not in ("N", "n", "SD") or _is_count(line):
-        return "a summary"
-    if (
-        means(_NO_SCORES, line.heading)
-        and len(line.name.split()) < 4
-        or line.name.endswith(":")
-        and not line.scored
-    ):
-        return "no scores"
-    return None
+    for pattern, kind in _HEADED:
+        if means(pattern, line.heading) and line.name != "SD":  # more likely initials
+            return kind
+    return "no scores" if line.name.endswith(":") and not line.scored else None
 
 
-def _is_count(line: Line) -> bool:
-    """N and SD are also people's initials, and a person's line has gaps or whole scores."""
-    return line.name in ("N", "n", "SD") and bool(line.computed)
+def kinds_by_distance(lines: Sequence[Line]) -> dict[Line, str]:
+    for index in range(max(1, len(lines) - 2), len(lines)):
+        if lines[index].number - lines[index - 1].number > _FAR_OFF:
+            return {line: "far off" for line in lines[index:] if not line.name and line.cells}
+    return {}
 
 
-def kind_by_content(line: Line, lines: Sequence[Line], position: int, scoring: range) -> str | None:
-    """`scoring` spans the positions from the first line that holds a score to the last."""
-    if not line.cells:
-        return "unused" if not line.name or _PLACEHOLDER.fullmatch(line.name) else None
-    if line.computed == line.cells.keys() and any(o.scored - o.computed for o in lines):
-        return "a summary"
-    # Max and Min are also people.
-    for pattern, extreme in (("max|highest", max), ("min|lowest", min)):
-        if means(pattern, line.heading) and sums_up(line, _without_extremes(lines), extreme):
-            return "a summary"
-    if line.scored:
-        return None
-    series = re.sub(r"\d+", "0", line.name)
-    beside = lines[max(0, position - 1) : position + 2]
-    in_series = "0" in series and sum(re.sub(r"\d+", "0", o.name) == series for o in beside) > 1
-    if not line.name or position not in scoring and not in_series:
-        return "no scores"
-    return None
+def kinds_by_content(lines: Sequence[Line]) -> dict[Line, str]:
+    scoring = [position for position, line in enumerate(lines) if line.scored]
+    first, last = (scoring[0], scoring[-1]) if scoring else (0, len(lines))
+    labelled = any(line.name for line in lines)
+    typed = any(line.scored - line.computed for line in lines)
+    kinds = {}
+    for position, line in enumerate(lines):
+        after_gap = position > last and line.number - lines[last].number > position - last
+        if not line.cells and (not line.name or _PLACEHOLDER.fullmatch(line.name)):
+            kinds[line] = "unused"
+        elif line.cells and (
+            typed and line.computed == line.cells.keys() or _is_extreme(line, lines)
+        ):
+            kinds[line] = "a summary"
+        elif labelled and not is_name(line.name) and not line.holds_a_rating():
+            kinds[line] = "no scores"  # a row of units, a rule, or a note in the margin
+        elif not line.scored and not first <= position <= last:
+            beside = lines[max(0, position - 1) : position + 2]
+            if after_gap or _is_side_text(line, beside, labelled):
+                kinds[line] = "no scores"
+    return kinds
+
+
+def _is_side_text(line: Line, beside: Sequence[Line], labelled: bool) -> bool:
+    """Text at the table's edge is a note, unless it stands where a mistyped score would."""
+    if not labelled:
+        return len(line.cells) > 1 or any(len(label(c).split()) > 2 for c in line.cells.values())
+    series = [re.sub(r"\d+", "0", other.name) for other in (line, *beside)]
+    return bool(line.cells) and not ("0" in series[0] and series.count(series[0]) > 2)
+
+
+def _is_extreme(line: Line, lines: Sequence[Line]) -> bool:
+    """Max and Min are also people, so the figures have to bear it out."""
+    return any(
+        means(pattern, line.heading) and sums_up(line, _without_extremes(lines), extreme)
+        for pattern, extreme in (("max|highest", max), ("min|lowest", min))
+    )
 
 
 def _without_extremes(lines: Sequence[Line]) -> list[Line]:

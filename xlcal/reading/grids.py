@@ -7,14 +7,19 @@ from xlcal.notices import InputError, Notice, counted, listed
 from xlcal.reading.cells import Cell, Sheet, column_letters
 from xlcal.reading.draft import Draft, Entry, Person
 from xlcal.reading.grid_frame import Frame
-from xlcal.reading.grid_lines import Line, kind_by_content, kind_by_heading, looks_like_summary
+from xlcal.reading.grid_lines import (
+    Line,
+    kind_by_heading,
+    kinds_by_content,
+    kinds_by_distance,
+    kinds_by_heading,
+    looks_like_summary,
+)
 from xlcal.reading.headings import PERSON, RATING, THING, TITLE, means, plain
 from xlcal.reading.layouts import PLAIN
 from xlcal.reading.roster import submission_key
 from xlcal.reading.values import described, is_error, label, number, remedy
 from xlcal.settings import Settings
-
-_FAR_OFF = 200  # empty rows or columns between a bare grid and a stray cell
 
 
 def read_grid(frame: Frame, settings: Settings) -> Draft:
@@ -102,7 +107,7 @@ def _sorted_out(
     lines = {"column": columns, "row": rows}
     about: dict[str, dict[str, Line]] = {"column": {}, "row": {}}
     unused: Counter[str] = Counter()
-    for judge in (_by_heading, _by_distance, _by_content):
+    for judge in (kinds_by_heading, kinds_by_distance, kinds_by_content):
         for direction, crossing in (("column", "row"), ("row", "column")):
             kinds = judge(lines[direction])
             for line, kind in kinds.items():
@@ -117,29 +122,6 @@ def _sorted_out(
                 line.keep_only(kept)
     draft.left_out += [counted(n, f"unused {direction}") for direction, n in (+unused).items()]
     return lines["row"], lines["column"], about
-
-
-def _by_heading(lines: list[Line]) -> dict[Line, str]:
-    return {line: kind for line in lines if (kind := kind_by_heading(line))}
-
-
-def _by_distance(lines: list[Line]) -> dict[Line, str]:
-    for index in range(1, len(lines)):
-        beyond = lines[index:]
-        if lines[index].number - lines[index - 1].number > _FAR_OFF and len(beyond) < 3:
-            return {line: "far off" for line in beyond if not line.name and line.cells}
-    return {}
-
-
-def _by_content(lines: list[Line]) -> dict[Line, str]:
-    scoring = [position for position, line in enumerate(lines) if line.scored]
-    span = range(scoring[0], scoring[-1] + 1) if scoring else range(len(lines))
-    kinds = {line: kind_by_content(line, lines, n, span) for n, line in enumerate(lines)}
-    # After the last score and a gap, a label with nothing beside it is a footnote.
-    for position in range(span.stop, len(lines)):
-        if lines[position].number - lines[span.stop - 1].number > position - span.stop + 1:
-            kinds[lines[position]] = kinds[lines[position]] or "no scores"
-    return {line: kind for line, kind in kinds.items() if kind}
 
 
 def _report(draft: Draft, sheet: Sheet, direction: str, line: Line, kind: str) -> None:
@@ -225,7 +207,7 @@ def numbered(lines: list[Line], prefix: str, start: int | None, gaps: bool) -> l
 
 def _check_names(frame: Frame, rows: list[Line], columns: list[Line], in_rows: bool) -> None:
     sheet = frame.sheet
-    if len(rows) > 3 and len({row.name for row in rows}) <= 0.75 * len(rows) and len(columns) < 9:
+    if _looks_like_list(frame, rows, columns):
         raise InputError(
             "This looks like a list with one review a row, under headings that xlcal does not "
             "know. Head the columns Reviewer, Submission and Score, or give --reviewer-column, "
@@ -252,6 +234,25 @@ def _check_names(frame: Frame, rows: list[Line], columns: list[Line], in_rows: b
             if are_rows:
                 raise sheet.refusal(line.number, frame.label_column or 1, complaint)
             raise sheet.refusal(frame.heading_row or 1, line.number, complaint)
+
+
+def _looks_like_list(frame: Frame, rows: list[Line], columns: list[Line]) -> bool:
+    """Labels that keep coming back, or two columns of ids that together never do."""
+    labels = [row.name for row in rows if row.name]
+    if len(labels) > 3 and len(set(labels)) <= 0.75 * len(labels):
+        return len(columns) < 9
+    if (
+        frame.label_column
+        or frame.sheet.chosen_corner
+        or len(rows) < 12
+        or not 2 < len(columns) < 5
+    ):
+        return False
+    first, second, third = ([number(c.cells.get(r.number)) for r in rows] for c in columns[:3])
+    if not all(value is not None and value % 1 == 0 for value in first + second):
+        return False
+    more_ids = max(len(set(first)), len(set(second))) > len(set(third)) + 2
+    return more_ids and len(set(zip(first, second, strict=True))) == len(rows)
 
 
 def _warn_of_doubts(draft: Draft, rows: list[Line], columns: list[Line], in_rows: bool) -> None:

@@ -21,7 +21,7 @@ RATING = (
     r"(?:score|rating|grade|mark|points|evaluation|recommendation|assessment|merit|vote"
     r"|bewertung|punkte|punktzahl|wertung|note|puntuación)"
 )
-SURENESS = r"(?:confiden|expertise|familiarity|revexp|revcon)"
+SURENESS = r"(?:confiden|expertise|familiarity|rev ?exp\b|rev ?con\b)"
 TITLE = rf"(?:{THING}[ -]?)?(?:title|titel|titre|título)|{THING} name"
 TRACK = rf"(?:{THING} )?(?:track|category)(?: name)?"
 TOTAL = (
@@ -42,13 +42,14 @@ REMARK = (
     r"|country|e-?mail(?: address)?|date|time|year|pages|type|round|url|link|accept(?:ed)?"
     r"|scale|threshold|cut-?off|beta"
 )
+_HINT = re.compile(r"(?<!\d) \([^()]*\d[^()]*\)$| ?[(\[]-?\d+ ?(?:-|–|to|\.\.) ?\+?\d+[)\]]$")
 
 
 @lru_cache(maxsize=4096, typed=True)
 def plain(heading: Cell) -> str:
     """Without case, underscores, closing punctuation, or a hint such as `(1-5)`."""
     text = folded(label(heading).replace("_", " ").replace("’", "'")).rstrip(" :*?.")
-    return re.sub(r" ?[(\[][^()\[\]]*\d[^()\[\]]*[)\]]$", "", text) if text[:1] != "q" else text
+    return _HINT.sub("", text)
 
 
 def means(pattern: str, heading: Cell) -> bool:

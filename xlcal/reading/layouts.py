@@ -43,10 +43,10 @@ class Layout:
     title: Patterns = (TITLE,)
     track: Patterns = (TRACK,)
     score: Patterns = (
-        r".*\boverall\b.*|ove(?:mer|eva|rat|sco|rec|ass)",
+        r".*\boverall\b.*|ove ?(?:mer|eva|rat|sco|rec|ass)",
         rf"(?:(?:review|{PERSON}(?:'s)?|{THING}|your|my|final|total|raw) ?)?{RATING}s?|total",
     )
-    confidence: Patterns = (r".*confiden(?!tial).*|revcon|conf", rf".*{SURENESS}(?!tial).*")
+    confidence: Patterns = (r".*confiden(?!tial).*|rev ?con|conf", rf".*{SURENESS}(?!tial).*")
     version: Patterns = ("version|revision",)
     time: Patterns = (
         "(?:last )?(?:modified|updated)(?: at| on| time)?",
@@ -91,7 +91,7 @@ SYSTEMS = (
     ),
     Layout(
         "HotCRP",
-        signature=("paper", "title", "review|reviewername|ovemer|overall merit"),
+        signature=("paper", "title", "review|reviewer ?name|ove ?mer|overall merit"),
         ignored=("review",),
         better_export="Signed in to HotCRP as a chair, choose Download > Reviews > Scores (CSV).",
     ),

@@ -11,7 +11,7 @@ from xlcal.reading.headings import TOTAL, means
 from xlcal.reading.layouts import Patterns
 from xlcal.reading.roles import Listing, Roles, review_columns
 from xlcal.reading.scores import confidence_value
-from xlcal.reading.values import described, is_error, label, number, rating, remedy
+from xlcal.reading.values import described, is_error, is_mark, is_name, label, number, remedy
 from xlcal.settings import Settings
 
 
@@ -111,10 +111,12 @@ def _read_reviews(
             draft.titles.setdefault(submission, label(titles[index]))
         if tracks[index] is not None or layout.sheet_is_track:
             draft.tracks.setdefault(submission, label(tracks[index]) or _track_name(listing))
-        if score is None and not (alone and person.name):
-            draft.skipped["without a score"] += alone
+        if score is None and not alone:
+            continue  # an empty cell among several reviews a row
+        if not person.name and (score is None or is_mark(score)):
+            draft.skipped["without a score"] += 1
         elif not person.name:
-            _skip_unsigned(draft, sheet, row, roles, score)
+            raise _unnamed(sheet, row, roles.reviewer, "reviewer", score)
         else:
             when = days[index] if hours[index] is None else _joined(days[index], hours[index])
             slot = tuple(label(part[index]) for part in slots)
@@ -139,34 +141,26 @@ def _no_review(
     """Why a row is no review and no submission either, if so."""
     if person.name in totals or submission in totals:
         return "holding totals"
-    if score is None:
+    if score is None or is_mark(score):
         is_note = len(sheet.rows[row]) == 1 and len(submission.split()) > 3
-        return "holding only a note" if is_note or not submission else None
+        return "without a score" if is_note or not is_name(submission) else None
     if person.name == roles.reviewer.heading and label(score) == roles.score.heading:
         return "repeating the headings"
+    if not (person.name and submission) and _is_total(sheet, row, roles.score):
+        return "holding totals"
     if submission or isinstance(roles.submission, str):
         return None
-    if not person.name and (
-        (row, roles.score.number) in sheet.computed
-        or any(means(TOTAL, cell) for cell in sheet.rows[row].values())
-    ):
-        return "holding totals"
-    raise sheet.refusal(
-        row,
-        roles.submission.number,
-        f"names no submission for the score {described(score)}. Fill it in, or delete the row.",
-    )
+    raise _unnamed(sheet, row, roles.submission, "submission", score)
 
 
-def _skip_unsigned(draft: Draft, sheet: Sheet, row: int, roles: Roles, score: Cell) -> None:
-    found = rating(score)
-    if not (found and found.is_mark):
-        raise sheet.refusal(
-            row,
-            roles.reviewer.number,
-            f"names no reviewer for the score {described(score)}. Fill it in, or delete the row.",
-        )
-    draft.skipped["without a score"] += 1
+def _is_total(sheet: Sheet, row: int, score: Column) -> bool:
+    labelled = any(means(TOTAL, cell) for cell in sheet.rows[row].values())
+    return labelled or (row, score.number) in sheet.computed
+
+
+def _unnamed(sheet: Sheet, row: int, column: Column, role: str, score: Cell) -> InputError:
+    complaint = f"names no {role} for the score {described(score)}. Fill it in, or delete the row."
+    return sheet.refusal(row, column.number, complaint)
 
 
 def _labels(listing: Listing, column: Column) -> list[str]:

@@ -1,23 +1,15 @@
 """A review that stands in the file twice counts once: the later one, if the file says which."""
 
-import datetime
 import math
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from xlcal.notices import InputError, Notice, counted, listed
-from xlcal.reading.cells import Cell
+from xlcal.reading.dates import moment
 from xlcal.reading.draft import Draft, Entry
 from xlcal.reading.values import label, number
 from xlcal.reviews import Floats
-
-_STAMP = re.compile(
-    r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})"
-    r"(?:[ t,]+(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?)?"
-    r" ?[a-z]{0,5} ?(?:([+-])(\d\d?):?(\d\d)?)?"
-)
 
 
 def repeated(
@@ -89,7 +81,7 @@ class _Order:
         """Whether 3/4 has the day first: both, unless a date such as 3/13 settles it."""
         stamps = {entry.time for entry in self.entries}
         read = {
-            day: sum(_moment(stamp, day) is not None for stamp in stamps) for day in (True, False)
+            day: sum(moment(stamp, day) is not None for stamp in stamps) for day in (True, False)
         }
         return [day_first for day_first, count in read.items() if count == max(read.values())]
 
@@ -98,7 +90,7 @@ class _Order:
         last = _last([number(entry.version) for entry in entries])
         if last is None:
             by_time = {
-                _last([_moment(entry.time, day_first) for entry in entries])
+                _last([moment(entry.time, day_first) for entry in entries])
                 for day_first in self.date_orders
             }
             last = by_time.pop() if len(by_time) == 1 else None
@@ -112,25 +104,3 @@ def _last(keys: list[float | None]) -> int | None:
     if len(known) < len(keys) or known.count(max(known)) > 1:
         return None
     return known.index(max(known))
-
-
-def _moment(cell: Cell, day_first: bool) -> float | None:
-    """In days since the start of Excel's calendar, so that a bare serial number compares too."""
-    match = _STAMP.fullmatch(label(cell).lower())
-    if not match:
-        return number(cell)
-    first, second, third, hour, minute, seconds, half, sign, zone_hours, zone_minutes = (
-        match.groups("")
-    )
-    if len(first) == 4:
-        year, month, day = first, second, third
-    else:
-        year, (day, month) = third, ((first, second) if day_first else (second, first))
-    try:
-        date = datetime.date(int(year) + (2000 if len(year) < 4 else 0), int(month), int(day))
-    except ValueError:
-        return None
-    hours = int(hour or 0) % (12 if half else 24) + (12 if half == "pm" else 0)
-    zone = int(zone_hours or 0) * 60 + int(zone_minutes or 0)
-    minutes = hours * 60 + int(minute or 0) + (zone if sign == "-" else -zone)
-    return (date - datetime.date(1899, 12, 30)).days + (minutes + float(seconds or 0) / 60) / 1440

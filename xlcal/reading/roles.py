@@ -16,7 +16,7 @@ from xlcal.reading.columns import (
     named,
     score_candidates,
 )
-from xlcal.reading.headings import PERSON, RATING, STATISTIC, SURENESS, means, plain
+from xlcal.reading.headings import ID, PERSON, RATING, STATISTIC, SURENESS, means, plain
 from xlcal.reading.layouts import BARE_NAME, PLAIN, Layout, layout_of
 from xlcal.reading.scores import known_words
 from xlcal.reading.values import label, number
@@ -109,22 +109,25 @@ def _is_grid(listing: Listing, settings: Settings) -> bool:
         return False
     submission = first(columns, layout.submission)
     reviewer = first(columns, layout.reviewer + layout.reviewer_key + layout.per_paper_reviewer)
-    if reviewer and submission and not means(f"{BARE_NAME}|e-?mail.*", reviewer.heading):
-        return False
-    key = submission or reviewer
-    ids = [text for text in key.labels if text] if key else []
     words = known_words(settings.scale)
+    has_score = first(columns, layout.score) is not None
+    if submission and len(set(ids := list(filter(None, submission.labels)))) < 0.8 * len(ids):
+        return False
+    if reviewer and submission and not means(f"{BARE_NAME}|e-?mail.*", reviewer.heading):
+        # `#` may only count the rows, and `Reviewers` may be merged over their names.
+        return not has_score and (means(ID, submission.heading) or _holds_numbers(reviewer))
     roles = "|".join((*layout.score, STATISTIC))
-    scored = [
-        column
-        for column in columns
-        if column not in (submission, reviewer)
+    unexplained = sum(
+        column not in (submission, reviewer)
         and column.holds_scores(words)
         and not (means(roles, column.heading) or is_about_confidence(column))
-    ]
-    if submission and len(set(ids)) < 0.8 * len(ids):
-        return False
-    return len(scored) > 1 or bool(scored) and not first(columns, layout.score)
+        for column in columns
+    )
+    return unexplained > has_score
+
+
+def _holds_numbers(column: Column) -> bool:
+    return any(number(cell) is not None for cell in column.sample())
 
 
 def review_columns(listing: Listing, settings: Settings) -> list[Roles]:

@@ -77,7 +77,11 @@ def _not_a_score(draft: Draft, entry: Entry, scale: Scale | None) -> InputError:
         wanted = f"one of {scale}" if scale and scale.words else "a number"
         advice = f"Type {wanted}, or clear the cell if the paper was not reviewed."
         texts = {label(other.score) for other in draft.entries if _is_word(other.score)}
-        if len(texts) > 1 or texts and not any(map(str.isdigit, *texts)):
+        if (
+            _is_word(entry.score)
+            and not any(number(other.score) for other in draft.entries)
+            or len(texts) > 2
+        ):
             advice += (
                 f" If your scores are words ({listed(sorted(text[:30] for text in texts), 7)}), "
                 "give them all from worst to best, as in --scale poor,fair,good."
@@ -87,7 +91,12 @@ def _not_a_score(draft: Draft, entry: Entry, scale: Scale | None) -> InputError:
 
 def _is_word(cell: object) -> bool:
     found = rating(cell)
-    return found is not None and found.number is None and not found.is_mark
+    return (
+        found is not None
+        and found.number is None
+        and found.word[:1].isalpha()
+        and not found.is_mark
+    )
 
 
 def _refuse_thousands(entries: Sequence[Entry], values: Floats) -> None:

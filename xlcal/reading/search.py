@@ -13,6 +13,7 @@ from xlcal.reading.layouts import PLAIN
 from xlcal.reading.lists import read_lists
 from xlcal.reading.roles import Listing, find_listing
 from xlcal.reading.roster import submission_key
+from xlcal.reading.values import is_name
 from xlcal.scale import folded
 from xlcal.settings import Settings
 
@@ -111,7 +112,9 @@ def _add_catalogue(draft: Draft, sheet: Sheet) -> bool:
     known = {submission_key(name) for name in set(draft.submissions)}
     if ids is None or known.isdisjoint(map(submission_key, ids.labels)):
         return False
-    draft.submissions += [name for name in ids.labels if name and submission_key(name) not in known]
+    draft.submissions += [
+        name for name in ids.labels if is_name(name) and submission_key(name) not in known
+    ]
     for patterns, texts in ((PLAIN.title, draft.titles), (PLAIN.track, draft.tracks)):
         if column := first(columns, patterns):
             pairs = zip(ids.labels, column.labels, strict=True)

@@ -4,6 +4,7 @@ import datetime
 import math
 import re
 import unicodedata
+from decimal import Decimal
 from functools import lru_cache
 from numbers import Real
 from typing import NamedTuple
@@ -39,8 +40,10 @@ class Rating(NamedTuple):
 @lru_cache(maxsize=4096, typed=True)
 def rating(cell: Cell) -> Rating | None:
     """None for what can never be a rating: an error, a date, a boolean, an unsaved formula."""
-    if isinstance(cell, Real) and not isinstance(cell, bool):
-        return Rating(float(cell)) if cell < 1e15 and -cell < 1e15 else None
+    if isinstance(cell, int) and not isinstance(cell, bool):
+        return rating(str(cell))  # as text, a huge one cannot overflow
+    if isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
+        return Rating(float(cell)) if abs(float(cell)) < 1e15 else None
     if not isinstance(cell, str) or is_error(cell):
         return None
     text = folded(cell).replace("–", "-")
@@ -57,6 +60,16 @@ def rating(cell: Cell) -> Rating | None:
 def number(cell: Cell) -> float | None:
     found = rating(cell)
     return found.number if found else None
+
+
+def is_mark(cell: Cell) -> bool:
+    found = rating(cell)
+    return found is not None and found.is_mark
+
+
+def is_name(text: str) -> bool:
+    """A dash, or a rule of symbols under a table, names nobody."""
+    return any(map(str.isalnum, text))
 
 
 def is_error(cell: Cell) -> bool:

@@ -1,5 +1,6 @@
 """Three native Excel charts: the ranking, calibrated against raw, and reviewers' leniency."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -134,7 +135,11 @@ def _leniency(canvas: _Canvas, result: Result) -> Any:
     else:
         axis = _axis("Reviewers in order", grid=False) | {"min": 0, "max": len(active) + 1}
     chart.set_x_axis(axis | {"label_position": "low", "line": {"color": GREY}})
-    chart.set_y_axis(_axis("Points kinder than a typical reviewer") | {"num_format": "General"})
+    # An automatic axis would fit the dots and cut the bars off.
+    reach = max(max(-low, high) for low, _, high in rows) or 1
+    step = 10 ** math.floor(math.log10(reach))
+    ends = {"min": -step * math.ceil(reach / step), "max": step * math.ceil(reach / step)}
+    chart.set_y_axis(_axis("Points kinder than a typical reviewer") | ends)
     chart.set_legend({"none": True})
     return chart
 

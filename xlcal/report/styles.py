@@ -1,6 +1,6 @@
 """The look of the result workbook, and the one way in which a value gets into a cell."""
 
-import math
+import textwrap
 from typing import Any
 
 from xlcal.report.tables import Value
@@ -45,4 +45,5 @@ def put(sheet: Any, row: int, column: int, value: Value, style: Any = None) -> N
 
 def lines_needed(text: str, width: float) -> int:
     """Excel does not fit a row's height to wrapped text in a file that it did not write."""
-    return max(1, math.ceil(len(text) / (width * 1.02)))
+    room = int(width * 1.08)  # a width counts digits, and letters are narrower
+    return 1 if len(text) <= room else len(textwrap.wrap(text, room))

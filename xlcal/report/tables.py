@@ -92,18 +92,18 @@ def _submission_columns(result: Result) -> dict[str, Column]:
         name: Column(heading, width, number_format, attrgetter(name))
         for name, heading, width, number_format in (
             ("rank", "Rank", 8, "0"),
-            ("track_rank", "Rank in track", 9, "0"),
+            ("track_rank", "Rank in track", 10, "0"),
             ("decision", "Decision", 11, None),
-            ("p_accept", "Chance of making the cut", 12, CHANCE),
+            ("p_accept", "Chance of making the cut", 15, CHANCE),
             *((name, heading, 12, points) for name, heading in SCORE_HEADINGS.items()),
-            ("low", "Score could be from", 10, points),
-            ("high", "Score could be up to", 10, points),
-            ("rank_best", "Rank at best", 9, "0"),
-            ("rank_worst", "Rank at worst", 9, "0"),
-            ("mean_rank", "Rank by plain mean", 10, "0"),
+            ("low", "Score could be from", 12, points),
+            ("high", "Score could be up to", 12, points),
+            ("rank_best", "Rank at best", 10, "0"),
+            ("rank_worst", "Rank at worst", 10, "0"),
+            ("mean_rank", "Rank by plain mean", 12, "0"),
             ("reviews", "Reviews", 10.5, "0"),
             ("median", "Median", 10, points),
-            ("weighted_mean", "Mean weighted by confidence", 14, points),
+            ("weighted_mean", "Mean weighted by confidence", 16, points),
             ("reason", "Why", 80, None),
         )
     }
@@ -112,13 +112,13 @@ def _submission_columns(result: Result) -> dict[str, Column]:
         "title": _text("Title", attrgetter("title"), rows, 40),
         "track": _text("Track", attrgetter("track"), rows, 24),
         "scores": _text("Scores given", lambda s: given(*s.scores), rows, 30),
-        "move": Column("Move against plain mean", 12, "+0;-0;0", move),
+        "move": Column("Move against plain mean", 14, "+0;-0;0", move),
         "flags": _text(
-            "Flags", lambda s: ", ".join(map(FLAG_WORDS.__getitem__, s.flags)) or None, rows, 30
+            "Flags", lambda s: ", ".join(map(FLAG_WORDS.__getitem__, s.flags)) or None, rows, 44
         ),
         "pivotal": _text("Hangs on this review", lambda s: pivotal.get(s.id), rows, 26),
         "next": Column(
-            "Chance that one more review changes it", 16, CHANCE, lambda s: change.get(s.id)
+            "Chance that one more review changes it", 21, CHANCE, lambda s: change.get(s.id)
         ),
     }
     present = {
@@ -136,19 +136,19 @@ def reviewer_table(result: Result) -> Table:
     signed = f"+{points};-{points};{points}"
     numbers = (
         ("reviews", "Reviews", 10.5, "0"),
-        ("mean", "Mean score given", 10, points),
-        ("leniency", "Leniency (points; minus is harsh)", 14, signed),
+        ("mean", "Mean score given", 12, points),
+        ("leniency", "Leniency (points; minus is harsh)", 18, signed),
         ("leniency_low", "Leniency from", 11, signed),
         ("leniency_high", "Leniency up to", 11, signed),
-        ("spread", "Spread (1 is typical)", 11, "0.00"),
+        ("spread", "Spread (1 is typical)", 13, "0.00"),
         ("spread_low", "Spread from", 10, "0.00"),
         ("spread_high", "Spread up to", 10, "0.00"),
-        ("reliability", "Reliability (1 is typical)", 13, "0.00"),
+        ("reliability", "Reliability (1 is typical)", 14, "0.00"),
         ("reliability_low", "Reliability from", 12.5, "0.00"),
         ("reliability_high", "Reliability up to", 12.5, "0.00"),
         ("rate_weight", "RATE weight", 10, "0.000"),
-        ("qp_slope", "Quadratic program slope", 12, "0.00"),
-        ("qp_offset", "Quadratic program offset", 12, signed),
+        ("qp_slope", "Quadratic program slope", 15, "0.00"),
+        ("qp_offset", "Quadratic program offset", 16, signed),
     )
     columns = [
         _text("Reviewer", attrgetter("id"), rows, 36),

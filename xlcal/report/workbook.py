@@ -23,10 +23,18 @@ from xlcal.report.styles import (
     lines_needed,
     put,
 )
-from xlcal.report.tables import Table, agenda_table, ranking_table, review_table, reviewer_table
+from xlcal.report.tables import (
+    Column,
+    Table,
+    agenda_table,
+    ranking_table,
+    review_table,
+    reviewer_table,
+)
 from xlcal.results import Result
 
 _TEXT_WIDTH = 125
+_MOST_LINES = 12
 _SOLID, _DASHED = 2, 8  # XlsxWriter's medium borders
 _HOW_TO_READ = (
     "Ranges for scores, ranks and reviewers are 90% intervals: the truth lies within about nine in "
@@ -49,7 +57,7 @@ def write_workbook(result: Result, path: Path) -> None:
         ranking = ranking_table(result)
         _add_table(styles, "Ranking", ranking, 2, _ranking_extras(result, ranking))
         if result.agenda:
-            _add_table(styles, "Agenda", agenda_table(result), 2, {}, wrap=True)
+            _add_table(styles, "Agenda", agenda_table(result), 2, {}, roomy=True)
         add_charts(styles, result)
         _add_table(styles, "Reviewers", reviewer_table(result), 1, {})
         if not result.settings.anonymous:  # who reviewed what would give people away
@@ -103,10 +111,16 @@ def _add_summary(styles: Styles, result: Result) -> None:
 def _ranking_extras(result: Result, table: Table) -> Extras:
     """Ties, the colour of each decision, and the cut lines."""
     headings = [column.heading for column in table.columns]
-    sharing = Counter(submission.rank for submission in table.records)
+    by_rank = Counter(submission.rank for submission in table.records)
+    by_mean_rank = Counter(submission.mean_rank for submission in table.records)
+    mean_rank = headings.index("Rank by plain mean")
     extras: Extras = {index: {} for index in range(len(table.records))}
     for index, submission in enumerate(table.records):
-        extras[index][0] = {"num_format": '0"="' if sharing[submission.rank] > 1 else "0_="}
+        for column, sharing in (
+            (0, by_rank[submission.rank]),
+            (mean_rank, by_mean_rank[submission.mean_rank]),
+        ):
+            extras[index][column] = {"num_format": '0"="' if sharing > 1 else "0_="}
         if submission.decision:
             extras[index][headings.index("Decision")] = {
                 "bg_color": DECISION_FILLS[submission.decision]
@@ -128,55 +142,56 @@ def _ranking_extras(result: Result, table: Table) -> Extras:
 
 
 def _add_table(
-    styles: Styles, name: str, table: Table, frozen: int, extras: Extras, wrap: bool = False
+    styles: Styles, name: str, table: Table, frozen: int, extras: Extras, roomy: bool = False
 ) -> None:
+    """Unless the table is `roomy`, text in its last column runs on, so that rows stay short."""
     sheet = _new_sheet(styles, name)
-    headings, *rows = table.cells()
-    looks: list[dict[str, object]] = []
-    for number, column in enumerate(table.columns):
-        if column.number_format:
-            look: dict[str, object] = {"num_format": column.number_format, "align": "right"}
-        else:
-            look = {"align": "left", "indent": 1, "text_wrap": True}
-        looks.append(
-            look | {"valign": "top"} | ({"bottom": 1, "bottom_color": RULE} if wrap else {})
-        )
-        sheet.set_column(number, number, column.width)
-        put(
-            sheet,
-            0,
-            number,
-            column.heading,
-            styles(**HEADING, align=look["align"], indent=look.get("indent", 0)),
-        )
-    tallest = max(lines_needed(column.heading, column.width - 2) for column in table.columns)
-    sheet.set_row(0, LINE_HEIGHT * (tallest + 1) + 2)  # the last line is for the filter buttons
+    last = len(table.columns) - 1
+    looks = [_look(column, roomy or n < last, roomy) for n, column in enumerate(table.columns)]
+    _add_headings(styles, sheet, table, looks)
     plain = [styles(**look) for look in looks]
-    texts = [
-        (n, column.width - 2) for n, column in enumerate(table.columns) if not column.number_format
-    ]
-    for index, row in enumerate(rows):
-        row_styles = plain
-        if extra := extras.get(index):
-            row_styles = list(plain)
-            for number in range(len(looks)) if _WHOLE_ROW in extra else extra:
-                look = looks[number] | extra.get(_WHOLE_ROW, {}) | extra.get(number, {})
-                row_styles[number] = styles(**look)
-        lines = max(lines_needed(str(row[n] or ""), width) for n, width in texts)
+    wrapped = [(n, c.width - 2) for n, c in enumerate(table.columns) if looks[n].get("text_wrap")]
+    for index, row in enumerate(table.cells()[1:]):
+        extra = extras.get(index, {})
+        row_styles = list(plain)
+        for number in range(len(looks)) if _WHOLE_ROW in extra else extra:
+            look = looks[number] | extra.get(_WHOLE_ROW, {}) | extra.get(number, {})
+            row_styles[number] = styles(**look)
+        lines = max(lines_needed(str(row[n] or ""), width) for n, width in wrapped)
         if lines > 1:
-            sheet.set_row(index + 1, LINE_HEIGHT * min(lines, 12) + 2)
+            sheet.set_row(index + 1, LINE_HEIGHT * min(lines, _MOST_LINES) + 2)
         for number, value in enumerate(row):
-            if value is not None or wrap or extra and _WHOLE_ROW in extra:
+            if value is not None or roomy or _WHOLE_ROW in extra:
                 put(sheet, index + 1, number, value, row_styles[number])
     sheet.freeze_panes(1, frozen)
-    sheet.autofilter(0, 0, len(rows), len(headings) - 1)
-    sheet.repeat_rows(0)
+    sheet.autofilter(0, 0, len(table.records), last)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # ids are text on purpose
+    if table.columns[last].heading == "Why" and not roomy:
+        sheet.print_area(0, 0, len(table.records), last - 1)  # on paper, the agenda has them
+
+
+def _look(column: Column, wrap: bool, ruled: bool) -> dict[str, object]:
+    look: dict[str, object] = {"align": "right", "num_format": column.number_format}
+    if column.number_format is None:
+        look = {"align": "left", "text_wrap": wrap}
+    look |= {"valign": "top", "indent": 1}
+    return look | ({"bottom": 1, "bottom_color": RULE} if ruled else {})
+
+
+def _add_headings(styles: Styles, sheet: Any, table: Table, looks: list[dict[str, object]]) -> None:
+    for number, (column, look) in enumerate(zip(table.columns, looks, strict=True)):
+        sheet.set_column(number, number, column.width)
+        style = styles(**HEADING, align=look["align"], indent=1)
+        put(sheet, 0, number, column.heading, style)
+    lines = max(lines_needed(column.heading, column.width - 2) for column in table.columns)
+    sheet.set_row(0, LINE_HEIGHT * lines + 14)  # with room below for the filter buttons
+    sheet.repeat_rows(0)
 
 
 def _new_sheet(styles: Styles, name: str) -> Any:
     sheet = styles.workbook.add_worksheet(name)
     sheet.set_landscape()
     sheet.set_paper(9)  # A4
+    sheet.set_margins(0.4, 0.4, 0.5, 0.5)
     sheet.fit_to_pages(1, 0)
     return sheet
