@@ -39,7 +39,8 @@ def test_process_prints_a_receipt_and_writes_beside_the_input(source, monkeypatc
 
 
 def test_options_reach_the_result(source, tmp_path):
-    options = "--scale -1:1 --accept 25% --accept-above 80 --reject-below 5% --method rate --beta 1 --stretch"
+    options = "--scale -1:1 --accept 25% --accept-above 80 --reject-below 5%"
+    options += " --method rate --beta 1 --stretch"
     assert run("process", source, "-o", tmp_path / "a.JSON", *options.split()).exit_code == 0
     settings = json.loads((tmp_path / "a.JSON").read_text("utf-8"))["settings"]
     wanted = {

@@ -78,7 +78,7 @@ def build(output: Path) -> None:
     """Write the add-in to a file, bound to this Python, without installing it."""
     from xlcal.excel.addin import addin_bytes
     from xlcal.excel.binding import this_python
-    from xlcal.excel.saving import save_bytes
+    from xlcal.report.output import save_bytes
 
     path, binding = _ending_in(".xlam", output), this_python()
     save_bytes(path, addin_bytes(binding))

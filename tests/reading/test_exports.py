@@ -130,7 +130,8 @@ def cmt(reviews, folder, shuffled):
     table = row(["Main"], 1) + "".join(
         row(cells, n) for n, cells in enumerate(shuffled(cmt_rows(reviews)), 3)
     )
-    text = f'<Workbook xmlns="{space}" xmlns:ss="{space}"><Worksheet ss:Name="Main"><Table>{table}</Table></Worksheet></Workbook>'
+    sheet = f'<Worksheet ss:Name="Main"><Table>{table}</Table></Worksheet>'
+    text = f'<Workbook xmlns="{space}" xmlns:ss="{space}">{sheet}</Workbook>'
     (folder / "a.xls").write_text(f'<?xml version="1.0"?>{text}', encoding="utf-8")
     return folder / "a.xls"
 

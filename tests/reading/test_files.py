@@ -108,7 +108,8 @@ def test_a_stray_far_off_cell_changes_no_score(rows, stray, tmp_path):
     clean = read(write_xlsx(tmp_path / "a.xlsx", rows))
     path = write_xlsx(tmp_path / "b.xlsx", rows)
     value = f"<v>{stray}</v>" if stray == 7 else f"<is><t>{stray}</t></is>"
-    cell = f'<row r="1048576"><c r="XFD1048576" t="{"n" if stray == 7 else "inlineStr"}">{value}</c></row></sheetData>'
+    kind = "n" if stray == 7 else "inlineStr"
+    cell = f'<row r="1048576"><c r="XFD1048576" t="{kind}">{value}</c></row></sheetData>'
     reading = read(rezipped(path, lambda _, data: data.replace(b"</sheetData>", cell.encode())))
     assert triples(reading) == triples(clean)
     assert reading.reviews.submissions == clean.reviews.submissions

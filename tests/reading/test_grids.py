@@ -99,6 +99,14 @@ def test_a_person_is_not_taken_for_a_summary(name):
     assert (name, "P2", 2) in triples(grid([*GRID, [name, 3, 2, 1]]))
 
 
+@pytest.mark.parametrize(
+    "title",
+    ["Text mining", "Video summary", "Rate limiting", "Calibrated forecasts", "Total recall"],
+)
+def test_a_submissions_title_is_not_taken_for_a_remark(title):
+    assert ("Bob", title, 2) in triples(grid(with_column(GRID, [title, None, 2, None])))
+
+
 def test_an_unlabelled_row_of_average_formulas_is_left_out(tmp_path):
     import xlsxwriter
 
@@ -230,6 +238,8 @@ def test_scores_are_never_dropped_for_want_of_a_label(rows, complaint):
         ([[0, 0, 3], [0, 4, 0], [5, 0, 0]], "every 0 was counted"),
         ([*GRID, ["Di", 44, 2, 3]], "lies far from all the others"),
         (with_column(DOWN, ["Di", "good", "bad", None]), "Only text was found"),
+        (with_column(GRID, ["Time", 3, 2, None]), "left out because of their heading"),
+        (with_column(GRID, ["Spread", 3, None, None]), "left out because of their heading"),
         ([*GRID, ["Di", -1, None, 2]], "--scale=-5:5"),
     ],
 )

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from xlcal.excel.addin import addin_bytes
 from xlcal.excel.binding import this_python
-from xlcal.excel.saving import save_bytes
 from xlcal.notices import InputError
+from xlcal.report.output import save_bytes
 
 ELSEWHERE = (
     "The add-in needs Excel for Windows. On a Mac or on the web, run 'xlcal addin lite' and paste "

@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from xlcal.excel import lite_loader
-from xlcal.excel.saving import save_bytes
 from xlcal.excel.signatures import Signature, signatures
 from xlcal.notices import InputError
+from xlcal.report.output import save_bytes
 from xlcal.version import VERSION
 
 HEADER = f"""\

@@ -11,10 +11,10 @@ from xlcal.excel import example
 from xlcal.excel.entry_pages import grid_page, list_page
 from xlcal.excel.plan import CORNER, LIST_HEADINGS, Plan
 from xlcal.excel.result_pages import result_pages
-from xlcal.excel.saving import save_bytes
 from xlcal.excel.self_test_page import self_test_page
 from xlcal.excel.settings_page import settings_page
 from xlcal.notices import InputError
+from xlcal.report.output import save_bytes
 from xlcal.scale import RATE_WORDS, Scale, parse_scale
 
 NAMES = ("grid", "list", "example", "self-test")

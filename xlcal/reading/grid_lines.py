@@ -7,7 +7,18 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from xlcal.reading.cells import Cell
-from xlcal.reading.headings import ID, PERSON, RATING, REMARK, STATISTIC, THING, TITLE, TRACK, means
+from xlcal.reading.headings import (
+    DETAIL,
+    ID,
+    PERSON,
+    PROSE,
+    RATING,
+    STATISTIC,
+    THING,
+    TITLE,
+    TRACK,
+    means,
+)
 from xlcal.reading.values import is_mark, is_name, label, number
 
 _PLACEHOLDER = re.compile(r"(Reviewer|Submission) \d+")
@@ -15,11 +26,8 @@ _HEADED = (
     (TITLE, "titles"),
     (TRACK, "tracks"),
     (rf"{STATISTIC}|overall(?: {RATING})?|(?:final )?score", "a summary"),
-    # At most three words, since a submission's title may hold any of these.
-    (
-        rf"(?!(?:\S+ ){{3}})(?:{REMARK}|(?:.* )?confidence|(?:(?:{THING}|{PERSON}) ?)?{ID}|names?)",
-        "no scores",
-    ),
+    (rf"(?:.* )?confidence|(?:(?:{THING}|{PERSON}) ?)?{ID}|names?", "no scores"),
+    (DETAIL, "details"),
 )
 _FAR_OFF = 200  # empty rows or columns between a grid and a stray cell
 
@@ -56,7 +64,10 @@ def kind_by_heading(line: Line) -> str | None:
     for pattern, kind in _HEADED:
         if means(pattern, line.heading) and line.name != "SD":  # more likely initials
             return kind
-    return "no scores" if line.name.endswith(":") and not line.scored else None
+    # `Text mining` with numbers under it is a submission; `Comments` with a `3 votes` is not.
+    is_prose = means(PROSE, line.heading) and (line.cells or len(line.name.split()) == 1)
+    numbers = sum(number(cell) is not None for cell in line.cells.values())
+    return "no scores" if is_prose and 2 * numbers <= len(line.cells) else None
 
 
 def kinds_by_distance(lines: Sequence[Line]) -> dict[Line, str]:

@@ -34,14 +34,18 @@ STATISTIC = (
     rf"|(?:min|max|minimum|maximum|lowest|highest) (?:{RATING}|confidence)"
     r"|minimum|maximum|count|rank(?:ing)?|sd|st ?d ?(?:ev|dev)?|standard deviation|variance|spread"
     rf"|range|reviews|(?:#|n|no|num|number)(?: of)? ?(?:\w+ )?(?:review|{RATING}|{THING})(?:er)?s"
-    r"|review count|(?:rate |reviewer )?weights?|(?:calibrated|combined|rate)(?: \w+)?"
+    r"|review count|(?:rate |reviewer )?weights?|(?:calibrated|combined|rate)(?: scores?)?"
+    r"|quadratic program"
 )
-REMARK = (
-    r"(?:.* )?(?:comments?|notes|remarks?|summary|text|justification|reasons?|feedback)(?: .*)?"
-    r"|note|authors?|speakers?|keywords?|topics?|decision|status|state|affiliation|institution"
+PROSE = (
+    r"(?:.* )?(?:comments?|notes?|remarks?|summary|text|justification|reasons?|feedback)(?: .*)?"
+)
+DETAIL = (
+    r"authors?|speakers?|keywords?|topics?|decision|status|state|affiliation|institution"
     r"|country|e-?mail(?: address)?|date|time|year|pages|type|round|url|link|accept(?:ed)?"
     r"|scale|threshold|cut-?off|beta"
 )
+REMARK = f"{PROSE}|{DETAIL}"
 _HINT = re.compile(r"(?<!\d) \([^()]*\d[^()]*\)$| ?[(\[]-?\d+ ?(?:-|–|to|\.\.) ?\+?\d+[)\]]$")
 
 

@@ -41,3 +41,7 @@ def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
             f"Cannot write {path}: {error.strerror or error}. If it is open in Excel, close it. "
             "Otherwise choose another place with -o."
         ) from error
+
+
+def save_bytes(path: Path, content: bytes) -> None:
+    write_atomically(path, lambda draft: draft.write_bytes(content))

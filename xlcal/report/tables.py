@@ -81,7 +81,8 @@ def _submission_columns(result: Result) -> dict[str, Column]:
     words = {value: word for word, value in reviews.scale.words}
 
     def given(*scores: float) -> str | None:
-        return ", ".join(words.get(score) or f"{score:g}" for score in scores) or None
+        # A true minus sign, because text that starts with a hyphen would need escaping.
+        return ", ".join(words.get(x) or f"{x:g}".replace("-", "−") for x in scores) or None
 
     def move(submission: Submission) -> int | None:
         return submission.mean_rank and submission.rank and submission.mean_rank - submission.rank

@@ -1,0 +1,93 @@
+"""What can be wrong with a grid as a whole: refusals, and doubts worth a warning."""
+
+from xlcal.notices import InputError, Notice, listed
+from xlcal.reading.draft import Draft
+from xlcal.reading.grid_frame import Frame
+from xlcal.reading.grid_lines import (
+    Line,
+    looks_like_summary,
+)
+from xlcal.reading.headings import RATING, means
+from xlcal.reading.roster import submission_key
+from xlcal.reading.values import described, is_error, number, remedy
+
+
+def check_names(frame: Frame, rows: list[Line], columns: list[Line], in_rows: bool) -> None:
+    sheet = frame.sheet
+    if _looks_like_list(frame, rows, columns):
+        raise InputError(
+            "This looks like a list with one review a row, under headings that xlcal does not "
+            "know. Head the columns Reviewer, Submission and Score, or give --reviewer-column, "
+            "--submission-column and --score-column."
+        )
+    seen = set()
+    for lines, are_rows in ((rows, True), (columns, False)):
+        what = "reviewer" if are_rows == in_rows else "submission"
+        for line in lines:
+            if is_error(line.heading):
+                complaint = (
+                    f"holds {described(line.heading)} instead of a name. {remedy(line.heading)}."
+                )
+            elif not line.name:
+                complaint = (
+                    f"names no {what} for the scores in line with it. Fill it in, or leave them "
+                    "out with --range."
+                )
+            elif what == "submission" and submission_key(line.name) in seen:
+                complaint = f"repeats the submission '{line.name}'. Give each its own id."
+            else:
+                seen.add(submission_key(line.name) if what == "submission" else "")
+                continue
+            if are_rows:
+                raise sheet.refusal(line.number, frame.label_column or 1, complaint)
+            raise sheet.refusal(frame.heading_row or 1, line.number, complaint)
+
+
+def _looks_like_list(frame: Frame, rows: list[Line], columns: list[Line]) -> bool:
+    """Labels that keep coming back, or two columns of ids that together never do."""
+    labels = [row.name for row in rows if row.name]
+    if len(labels) > 3 and len(set(labels)) <= 0.75 * len(labels):
+        return len(columns) < 9
+    if (
+        frame.label_column
+        or frame.sheet.chosen_corner
+        or len(rows) < 12
+        or not 2 < len(columns) < 5
+    ):
+        return False
+    first, second, third = ([number(c.cells.get(r.number)) for r in rows] for c in columns[:3])
+    if not all(value is not None and value % 1 == 0 for value in first + second):
+        return False
+    more_ids = max(len(set(first)), len(set(second))) > len(set(third)) + 2
+    return more_ids and len(set(zip(first, second, strict=True))) == len(rows)
+
+
+def warn_of_doubts(draft: Draft, rows: list[Line], columns: list[Line], in_rows: bool) -> None:
+    doubts = [
+        f"The last {direction} equals the mean or the sum of the others, but was read as scores. "
+        "If it is a summary, head it Average or Total, or leave it out with --range."
+        for direction, lines in (("row", rows), ("column", columns))
+        if looks_like_summary(lines)
+    ]
+    reviewers = rows if in_rows else columns
+    if mostly(reviewers, rf"(?:review|{RATING}) ?#?\d+"):
+        doubts.append(
+            f"{listed([line.name for line in reviewers], 3)} were each taken to be one person. If "
+            "they are just first, second and third reviews, calibration means nothing here: add "
+            "the names (Reviewer 1, Score 1, Reviewer 2, ...), or use --method mean."
+        )
+    zeros = sum(number(entry.score) == 0 for entry in draft.entries)
+    if (
+        not draft.has_blanks
+        and 2 * zeros > len(draft.entries)
+        and all((number(entry.score) or 0) >= 0 for entry in draft.entries)
+    ):
+        doubts.append(
+            "Most cells are 0 and none is blank, and every 0 was counted as a score. If 0 means "
+            "not reviewed, this ranking is wrong: clear those cells."
+        )
+    draft.notices += [Notice("warning", doubt) for doubt in doubts]
+
+
+def mostly(lines: list[Line], pattern: str) -> bool:
+    return 2 * sum(means(pattern, line.heading) for line in lines) > len(lines)
