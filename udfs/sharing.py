@@ -1,10 +1,13 @@
 """Formulas on the same range share one fit, so that an edit costs one fit and not one a formula."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Generic, TypeVar
 
 from xlcal.methods.combined import CombinedFit
 from xlcal.pipeline import Fits, analyse
+from xlcal.reading.draft import Reading
 from xlcal.reading.ranges import read_range, read_scores
 from xlcal.results import Result
 from xlcal.reviews import Reviews
@@ -13,22 +16,40 @@ from xlcal.udfs.arguments import Rows, rows_of
 
 KEPT = 16
 
+T = TypeVar("T")
+Reader = Callable[[Rows, Settings], Reading]
+
 
 def fits_of(scores: Rows, settings: Settings) -> Fits:
-    return _shared(read_scores(rows_of(scores), settings).reviews)
+    return _shared(_read(read_scores, scores, settings).reviews)
 
 
 def result_of(reviews: Rows, settings: Settings) -> Result:
-    reading = read_range(rows_of(reviews), settings)
+    reading = _read(read_range, reviews, settings)
     return analyse(reading, settings, _shared(reading.reviews))
 
 
 @dataclass(frozen=True)
-class _Keyed:
-    """Reviews that compare by what they say, however their range was padded."""
+class _Keyed(Generic[T]):
+    """Lets a cache look a value up by what it says."""
 
-    content: tuple[object, ...]
-    reviews: Reviews = field(compare=False)
+    content: Hashable
+    value: T = field(compare=False)
+
+
+def _read(reader: Reader, given: Rows, settings: Settings) -> Reading:
+    # Without trailing blanks, so that a whole column costs the cache no more than its scores.
+    rows = rows_of(given)
+    while rows and all(cell is None for cell in rows[-1]):
+        rows.pop()
+    # Their text tells TRUE from 1, and only these two settings bear on reading.
+    key = _Keyed(repr(rows), rows)
+    return _reading(reader, key, Settings(settings.scale, reviewers_in=settings.reviewers_in))
+
+
+@lru_cache(maxsize=KEPT)
+def _reading(reader: Reader, rows: _Keyed[Rows], settings: Settings) -> Reading:
+    return reader(rows.value, settings)
 
 
 class _SharedFits(Fits):
@@ -53,5 +74,5 @@ def _numbers(reviews: Reviews) -> tuple[object, ...]:
 
 
 @lru_cache(maxsize=KEPT)
-def _fits(keyed: _Keyed, kind: type[Fits]) -> Fits:
-    return kind(keyed.reviews)
+def _fits(keyed: _Keyed[Reviews], kind: type[Fits]) -> Fits:
+    return kind(keyed.value)

@@ -1,5 +1,6 @@
 """The command line: arguments, progress and exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -124,6 +125,9 @@ def process(
     if hotcrp:
         check_target(hotcrp, file, output)
 
+    # Millions of small objects and no cycles: collecting garbage would take a fifth of the time.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     progress = _progress(file)
     progress(f"Reading {file.name}")
     reading, settings = read_file(file, options)

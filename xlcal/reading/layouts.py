@@ -61,7 +61,7 @@ class Layout:
     rows_in_time_order: bool = False
     better_export: str = (
         "Download the export with one row for each review and the reviewer's name: in HotCRP, "
-        "Download > Reviews > Scores (CSV); in EasyChair, the Reviews sheet or review.csv; in CMT, "
+        "Download > Reviews > Scores; in EasyChair, Conference data download; in CMT, "
         "Export to Excel > Reviews; in pretalx, Export reviews."
     )
 
@@ -93,7 +93,7 @@ SYSTEMS = (
         "HotCRP",
         signature=("paper", "title", "review|reviewer ?name|ove ?mer|overall merit"),
         ignored=("review",),
-        better_export="Signed in to HotCRP as a chair, choose Download > Reviews > Scores (CSV).",
+        better_export="Signed in to HotCRP as a chair, choose Download > Reviews > Scores.",
     ),
     Layout(
         "pretalx",

@@ -1,6 +1,5 @@
 """The look of the result workbook, and the one way in which a value gets into a cell."""
 
-import textwrap
 from typing import Any
 
 from xlcal.report.tables import Value
@@ -46,4 +45,11 @@ def put(sheet: Any, row: int, column: int, value: Value, style: Any = None) -> N
 def lines_needed(text: str, width: float) -> int:
     """Excel does not fit a row's height to wrapped text in a file that it did not write."""
     room = int(width * 1.08)  # a width counts digits, and letters are narrower
-    return 1 if len(text) <= room else len(textwrap.wrap(text, room))
+    if len(text) <= room:
+        return 1
+    lines, used = 1, -1
+    for word in text.split():
+        used += len(word) + 1
+        if used > room:
+            lines, used = lines + 1, len(word)
+    return lines

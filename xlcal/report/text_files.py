@@ -3,7 +3,6 @@
 import csv
 import json
 from collections.abc import Iterable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +54,7 @@ def write_json(result: Result, path: Path) -> None:
 
 
 def _as_dict(record: Any) -> dict[str, object]:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
+    return {name: getattr(record, name) for name in record.__dataclass_fields__}
 
 
 def write_csv(result: Result, path: Path) -> None:

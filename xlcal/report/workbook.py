@@ -26,6 +26,7 @@ from xlcal.report.styles import (
 from xlcal.report.tables import (
     Column,
     Table,
+    Value,
     agenda_table,
     ranking_table,
     review_table,
@@ -150,24 +151,37 @@ def _add_table(
     looks = [_look(column, roomy or n < last, roomy) for n, column in enumerate(table.columns)]
     _add_headings(styles, sheet, table, looks)
     plain = [styles(**look) for look in looks]
-    wrapped = [(n, c.width - 2) for n, c in enumerate(table.columns) if looks[n].get("text_wrap")]
-    for index, row in enumerate(table.cells()[1:]):
+    rows = table.cells()[1:]
+    for index, row in enumerate(rows):
         extra = extras.get(index, {})
         row_styles = list(plain)
         for number in range(len(looks)) if _WHOLE_ROW in extra else extra:
             look = looks[number] | extra.get(_WHOLE_ROW, {}) | extra.get(number, {})
             row_styles[number] = styles(**look)
-        lines = max(lines_needed(str(row[n] or ""), width) for n, width in wrapped)
-        if lines > 1:
-            sheet.set_row(index + 1, LINE_HEIGHT * min(lines, _MOST_LINES) + 2)
         for number, value in enumerate(row):
             if value is not None or roomy or _WHOLE_ROW in extra:
                 put(sheet, index + 1, number, value, row_styles[number])
+    _fit_heights(
+        sheet,
+        rows,
+        {n: c.width - 2 for n, c in enumerate(table.columns) if looks[n].get("text_wrap")},
+    )
     sheet.freeze_panes(1, frozen)
     sheet.autofilter(0, 0, len(table.records), last)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # ids are text on purpose
     if table.columns[last].heading == "Why" and not roomy:
         sheet.print_area(0, 0, len(table.records), last - 1)  # on paper, the agenda has them
+
+
+def _fit_heights(sheet: Any, rows: list[list[Value]], wrapped: dict[int, float]) -> None:
+    lines: dict[int, int] = {}
+    for column, width in wrapped.items():
+        for number, row in enumerate(rows, 1):
+            if isinstance(text := row[column], str) and len(text) > width:
+                lines[number] = max(lines.get(number, 1), lines_needed(text, width))
+    for number, count in lines.items():
+        if count > 1:
+            sheet.set_row(number, LINE_HEIGHT * min(count, _MOST_LINES) + 2)
 
 
 def _look(column: Column, wrap: bool, ruled: bool) -> dict[str, object]:
