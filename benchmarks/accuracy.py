@@ -121,7 +121,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--data", type=Path, metavar="DIR", help="a folder of real ratings")
-    parser.add_argument("--seeds", type=int, default=40, help="panels or draws for each row")
+    parser.add_argument("--seeds", type=int, default=30, help="panels or draws for each row")
     parser.add_argument("--first-seed", type=int, default=5000)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)

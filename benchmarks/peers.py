@@ -66,8 +66,8 @@ def _read_scores(path: Path, reviews: Reviews) -> Floats:
 
 def fit_sureal(reviews: Reviews) -> Floats:
     """Netflix's model of each rater's bias and inconsistency."""
-    from sureal.dataset_reader import RawDatasetReader
-    from sureal.subjective_model import SubjectMLEModelProjectionSolver
+    from sureal.dataset_reader import RawDatasetReader  # type: ignore
+    from sureal.subjective_model import SubjectMLEModelProjectionSolver  # type: ignore
 
     opinions: list[dict[str, float]] = [{} for _ in reviews.submissions]
     for r, s, unit in zip(reviews.reviewer, reviews.submission, reviews.unit, strict=True):
@@ -88,4 +88,4 @@ def z_scores(reviews: Reviews) -> Floats:
     """The usual spreadsheet remedy: standardise each reviewer's scores, then average."""
     centred = reviews.unit - reviews.mean_by_reviewer(reviews.unit)[reviews.reviewer]
     spread = np.sqrt(reviews.mean_by_reviewer(centred**2)).round(12)
-    return reviews.mean_by_submission(ratio(centred, spread[reviews.reviewer], otherwise=0))
+    return reviews.mean_by_submission(ratio(centred, spread[reviews.reviewer], otherwise=0.0))

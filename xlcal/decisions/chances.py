@@ -16,7 +16,7 @@ from xlcal.methods.doubt import Z_90
 from xlcal.methods.rounding import DUST
 from xlcal.reviews import Floats, Ints, Reviews
 
-RANK_LEVELS = 96
+RANK_LEVELS = 48
 CUT_LEVELS = 40
 
 
@@ -53,7 +53,9 @@ def chances(reviews: Reviews, fit: CombinedFit, pools: Sequence[Pool]) -> Chance
 def _rank_interval(quality: Floats, sd: Floats) -> tuple[Floats, Floats]:
     """A rank is unsure because the submission's own quality is, and because its rivals' are."""
     top, bottom = quality + Z_90 * sd, quality - Z_90 * sd
-    levels = np.linspace(bottom.min(), top.max(), RANK_LEVELS)
+    # Evenly spaced levels serve the sparse ends of the field, and quantiles its crowded parts.
+    crowded = np.quantile([bottom, quality, top], np.linspace(0, 1, RANK_LEVELS), method="lower")
+    levels = np.union1d(np.linspace(bottom.min(), top.max(), RANK_LEVELS), crowded)
     rivals = (ndtr((quality - level) / sd) for level in levels)
     count, variance = np.array([(above.sum(), above @ (1 - above)) for above in rivals]).T
     middle = 0.5 + np.interp(quality, levels, count)

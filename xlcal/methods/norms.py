@@ -122,7 +122,12 @@ def learnt_norms(
     offset = np.array([h.offset for h in careful])
     known = 1 - np.array([h.offset_variance for h in careful]) / old.offset_variance
     lean = (share * offset).sum() / ((share * known).sum() + 1)
-    offset_squares = (share * (offset - lean * known) ** 2).sum()
+    offset_variance = min(
+        OFFSET_VARIANCE.updated(
+            (share * (offset - lean * known) ** 2).sum(), (share * known).sum(), unit
+        ),
+        OFFSET_VARIANCE.updated(*_among_colleagues(scores, share, offset, known), unit),
+    )
 
     slope_squares = (share * (np.array([h.slope for h in careful]) - 1) ** 2).sum()
     slope_known = 1 - np.array([h.slope_variance for h in careful]) / old.slope_variance
@@ -144,10 +149,27 @@ def learnt_norms(
         centre=float(old.centre + lean + drift),
         quality_variance=QUALITY_VARIANCE.updated((quality**2).sum(), quality_known, unit),
         noise_variance=NOISE_VARIANCE.updated(old.noise_variance * squares.sum(), free.sum(), unit),
-        offset_variance=OFFSET_VARIANCE.updated(offset_squares, (share * known).sum(), unit),
+        offset_variance=offset_variance,
         slope_variance=min(slope_variance, MOST_SLOPE_VARIANCE),
         confidence_power=_confidence_power(old.confidence_power, scores, squares, free),
     ), drift
+
+
+def _among_colleagues(
+    scores: Scores, share: Floats, offset: Floats, known: Floats
+) -> tuple[float, float]:
+    """The squares of the offsets, and their number, counting only differences on one submission.
+
+    Reviewers who all score high, and agree with each other, may just have drawn a strong pile.
+    That must not pass for evidence that reviewers differ.
+    """
+    who, what = scores.reviewer, scores.submission
+    own = (share * offset).sum(axis=0)[who]
+    size = np.bincount(what)[what]
+    apart = own - scores.by_submission(own)[what] / size
+    part = 1 / np.bincount(who)[who]
+    determined = (share * known).sum(axis=0)[who] * (1 - 1 / size)
+    return float(part @ apart**2), float(part @ determined)
 
 
 def _confidence_power(old: float, scores: Scores, squares: Floats, free: Floats) -> float:
