@@ -1,7 +1,7 @@
 """Three native Excel charts: the ranking, calibrated against raw, and reviewers' leniency."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any, TypeVar
 
 from xlsxwriter.utility import xl_range_abs
@@ -12,7 +12,8 @@ from xlcal.results import Result, Submission
 
 T = TypeVar("T")
 
-_MOST_POINTS = 2_000  # more only slow Excel down, so larger panels are sampled evenly
+# Larger panels are sampled evenly: more bars would hide the dots, and more dots slow Excel down.
+_MOST_BARS, _MOST_DOTS = 100, 2_000
 _MOST_NAMED = 30
 _FIRST_DATA_COLUMN = 20
 _WIDTH, _HEIGHT, _GAP = 1100, 440, 10
@@ -34,15 +35,13 @@ class _Canvas:
             put(self.sheet, row, column, value, self.style)
         return ["Charts", 1, column, len(values), column]
 
-    def error_bars(
-        self, rows: Sequence[tuple[float, float, float]], line: dict[str, object]
-    ) -> Any:
+    def error_bars(self, rows: Sequence[tuple[float, float, float]], colour: str) -> Any:
         """From each (low, value, high)."""
         minus, plus = (
             [value - low for low, value, _ in rows],
             [high - value for _, value, high in rows],
         )
-        bars = {"type": "custom", "end_style": 0, "line": line}
+        bars = {"type": "custom", "end_style": 0, "line": {"color": colour, "width": 0.75}}
         for side, lengths in (("minus", minus), ("plus", plus)):
             _, top, column, bottom, _ = self.data(f"Interval, {side}", lengths)
             reference = f"=Charts!{xl_range_abs(top, column, bottom, column)}"
@@ -76,7 +75,7 @@ def add_charts(styles: Styles, result: Result) -> None:
 def _ranking(canvas: _Canvas, result: Result, ranked: list[Submission]) -> Any:
     """The intervals are the combined model's, so its scores are drawn, in the chosen order."""
     chart = canvas.workbook.add_chart({"type": "scatter"})
-    shown = _thinned(list(enumerate(ranked, 1)))
+    shown = _thinned(list(enumerate(ranked, 1)), _MOST_BARS)
     for decision, group in _by_decision(shown).items():
         rows: list[Any] = [(s.low, s.combined, s.high) for _, s in group]
         colour = DECISION_COLOURS.get(decision or "", INK)
@@ -85,7 +84,7 @@ def _ranking(canvas: _Canvas, result: Result, ranked: list[Submission]) -> Any:
                 **_points(
                     canvas, decision, [n for n, _ in group], [row[1] for row in rows], len(shown)
                 ),
-                "y_error_bars": canvas.error_bars(rows, _bar_line(colour, len(shown))),
+                "y_error_bars": canvas.error_bars(rows, colour),
             }
         )
     scale = result.reading.reviews.scale
@@ -98,7 +97,11 @@ def _ranking(canvas: _Canvas, result: Result, ranked: list[Submission]) -> Any:
         name = f"The cut{f' in {cut.track}' if cut.track else ''}: {cut.slots:,}"
         chart.add_series(_line(canvas, name, across, up, CUT_COLOUR))
     ends = {"min": 0, "max": len(ranked) + 1, "num_format": "0", "label_position": "low"}
-    chart.set_x_axis(_axis("Place in the ranking", grid=False) | ends | _whole_steps(len(ranked)))
+    chart.set_x_axis(
+        _axis("Place in the ranking" + _of(shown, ranked), grid=False)
+        | ends
+        | _whole_steps(len(ranked))
+    )
     chart.set_y_axis(_score_axis(SCORE_HEADINGS["combined"], result))
     chart.set_legend({"position": "bottom", "font": _FONT, "none": not result.cuts})
     return chart
@@ -107,7 +110,7 @@ def _ranking(canvas: _Canvas, result: Result, ranked: list[Submission]) -> Any:
 def _against_mean(canvas: _Canvas, result: Result, ranked: list[Submission]) -> Any:
     chart = canvas.workbook.add_chart({"type": "scatter"})
     method = result.settings.method.replace("mean", "combined")
-    shown = _thinned(list(enumerate(ranked)))
+    shown = _thinned(list(enumerate(ranked)), _MOST_DOTS)
     scale = result.reading.reviews.scale
     for decision, group in _by_decision(shown).items():
         means, scores = ([getattr(s, name) for _, s in group] for name in ("mean", method))
@@ -122,18 +125,21 @@ def _against_mean(canvas: _Canvas, result: Result, ranked: list[Submission]) -> 
 
 def _leniency(canvas: _Canvas, result: Result) -> Any:
     active = [reviewer for reviewer in result.reviewers if reviewer.reviews]
-    shown = _thinned(list(enumerate(sorted(active, key=lambda r: r.leniency or 0), 1)))
+    shown = _thinned(list(enumerate(sorted(active, key=lambda r: r.leniency or 0), 1)), _MOST_BARS)
     rows: list[Any] = [(r.leniency_low, r.leniency, r.leniency_high) for _, r in shown]
     named = len(shown) <= _MOST_NAMED
     across = [reviewer.id[:18] if named else place for place, reviewer in shown]
     series = _points(canvas, None, across, [row[1] for row in rows], len(shown))
     chart = canvas.workbook.add_chart({"type": "line" if named else "scatter"})
-    bars = canvas.error_bars(rows, _bar_line(INK, len(shown)))
+    bars = canvas.error_bars(rows, INK)
     chart.add_series(series | {"name": "Leniency", "y_error_bars": bars})
     if named:
         axis = {"num_font": _FONT | {"size": 9, "rotation": -60}, "interval_unit": 1}
     else:
-        axis = _axis("Reviewers in order", grid=False) | {"min": 0, "max": len(active) + 1}
+        axis = _axis("Reviewers in order" + _of(shown, active), grid=False) | {
+            "min": 0,
+            "max": len(active) + 1,
+        }
     chart.set_x_axis(axis | {"label_position": "low", "line": {"color": GREY}})
     # An automatic axis would fit the dots and cut the bars off.
     reach = max(max(-low, high) for low, _, high in rows) or 1
@@ -144,8 +150,14 @@ def _leniency(canvas: _Canvas, result: Result) -> Any:
     return chart
 
 
-def _thinned(items: list[T]) -> list[T]:
-    return items[:: (len(items) - 1) // _MOST_POINTS + 1]
+def _thinned(items: list[T], most: int) -> list[T]:
+    if len(items) <= most:
+        return items
+    return [items[n * (len(items) - 1) // (most - 1)] for n in range(most)]
+
+
+def _of(shown: Sized, everyone: Sized) -> str:
+    return f" ({len(shown):,} of {len(everyone):,} shown)" if len(shown) < len(everyone) else ""
 
 
 def _by_decision(
@@ -161,7 +173,7 @@ def _points(
 ) -> dict[str, object]:
     name = decision.title() if decision else "Submissions"
     colour = DECISION_COLOURS.get(decision or "", INK)
-    size = 7 if crowd <= 60 else 4 if crowd <= 300 else 2
+    size = 7 if crowd <= 60 else 5 if crowd <= 300 else 3
     return {
         "name": name,
         "categories": canvas.data("Across", across),
@@ -186,13 +198,6 @@ def _line(
         "marker": {"type": "none"},
         "line": {"color": colour, "width": 1.5, "dash_type": "dash"},
     }
-
-
-def _bar_line(colour: str, crowd: int) -> dict[str, object]:
-    """In a crowd the bars merge into a band, which has to be pale for the dots to show."""
-    white = 0.35 if crowd <= 100 else 0.75
-    parts = (round(part + (255 - part) * white) for part in bytes.fromhex(colour[1:]))
-    return {"color": f"#{bytes(parts).hex()}", "width": 1.25 if crowd <= 100 else 0.5}
 
 
 def _axis(name: str, grid: bool = True) -> dict[str, object]:

@@ -97,10 +97,10 @@ def _submission_columns(result: Result) -> dict[str, Column]:
             ("decision", "Decision", 11, None),
             ("p_accept", "Chance of making the cut", 15, CHANCE),
             *((name, heading, 12, points) for name, heading in SCORE_HEADINGS.items()),
-            ("low", "Score could be from", 12, points),
-            ("high", "Score could be up to", 12, points),
-            ("rank_best", "Rank at best", 10, "0"),
-            ("rank_worst", "Rank at worst", 10, "0"),
+            ("low", "Score could be from", 11, points),
+            ("high", "Score could be up to", 11, points),
+            ("rank_best", "Rank at best", 9, "0"),
+            ("rank_worst", "Rank at worst", 9, "0"),
             ("mean_rank", "Rank by plain mean", 12, "0"),
             ("reviews", "Reviews", 10.5, "0"),
             ("median", "Median", 10, points),
@@ -159,6 +159,12 @@ def reviewer_table(result: Result) -> Table:
             for name, heading, width, shown in numbers
         ),
     ]
+    links: dict[str, list[str]] = {}
+    for link in result.linking_reviews:
+        links.setdefault(link.reviewer, []).append(link.submission)
+    if links:
+        heading = "Could link separate groups by reviewing"
+        columns.append(Column(heading, 26, None, lambda r: ", ".join(links.get(r.id, ())) or None))
     return Table(columns, rows)
 
 

@@ -69,6 +69,7 @@ def write_workbook(result: Result, path: Path) -> None:
 def _add_summary(styles: Styles, result: Result) -> None:
     sheet = _new_sheet(styles, "Summary")
     sheet.hide_gridlines(2)
+    sheet.fit_to_pages(1, 1)
     sheet.set_column(0, 0, 20)
     sheet.set_column(1, 1, _TEXT_WIDTH)
     method = summary.METHOD_NAMES[result.settings.method]
@@ -185,17 +186,16 @@ def _fit_heights(sheet: Any, rows: list[list[Value]], wrapped: dict[int, float])
 
 
 def _look(column: Column, wrap: bool, ruled: bool) -> dict[str, object]:
-    look: dict[str, object] = {"align": "right", "num_format": column.number_format}
+    look: dict[str, object] = {"align": "center", "num_format": column.number_format}
     if column.number_format is None:
-        look = {"align": "left", "text_wrap": wrap}
-    look |= {"valign": "top", "indent": 1}
-    return look | ({"bottom": 1, "bottom_color": RULE} if ruled else {})
+        look = {"align": "left", "indent": 1, "text_wrap": wrap}
+    return look | {"valign": "top"} | ({"bottom": 1, "bottom_color": RULE} if ruled else {})
 
 
 def _add_headings(styles: Styles, sheet: Any, table: Table, looks: list[dict[str, object]]) -> None:
     for number, (column, look) in enumerate(zip(table.columns, looks, strict=True)):
         sheet.set_column(number, number, column.width)
-        style = styles(**HEADING, align=look["align"], indent=1)
+        style = styles(**HEADING, align=look["align"], indent=look.get("indent", 0))
         put(sheet, 0, number, column.heading, style)
     lines = max(lines_needed(column.heading, column.width - 2) for column in table.columns)
     sheet.set_row(0, LINE_HEIGHT * lines + 14)  # with room below for the filter buttons
