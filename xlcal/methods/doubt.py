@@ -8,6 +8,8 @@ from xlcal.methods.propagation import Beliefs
 from xlcal.reviews import Floats
 
 Z_90 = 1.6448536269514722  # a 90% interval reaches this many standard deviations each way
+# Messages settle too firmly on who is careless. This much more makes up for it in simulation.
+DISPUTE_FACTOR = 1.5
 
 
 def over_kinds(
@@ -26,7 +28,7 @@ def doubt_of_quality(scores: Scores, beliefs: Beliefs) -> Floats:
     disputed = over_kinds(beliefs.kinds[:, scores.reviewer], moves, [0 * room] * len(moves))[1]
     spare = len(scores.unit) - len(quality)
     # As in Student's t: the noise of a small panel is itself only roughly known.
-    return doubt * (1 + 6 / (spare + 24)) + scores.by_submission(disputed)
+    return doubt * (1 + 6 / (spare + 24)) + DISPUTE_FACTOR * scores.by_submission(disputed)
 
 
 def doubt_of_scale(scores: Scores, beliefs: Beliefs, quality: Floats) -> Floats:

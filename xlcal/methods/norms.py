@@ -18,8 +18,9 @@ NOISE_LEVELS = np.array([1 / 3, 1.0, 3.0])
 CARELESS_NOISE = 1.2  # against the variance of all of a typical reviewer's scores
 
 # The kinds of panel: how widely the log of the noise is spread, and what share is careless.
-NOISE_SPREADS = (0.2, 0.53, 0.95)
-CARELESS_SHARES = {0.001: 0.7, 0.05: 0.12, 0.1: 0.08, 0.2: 0.06, 0.3: 0.04}  # with their odds
+# Each comes with its prior chance.
+NOISE_SPREADS = {0.2: 0.75, 0.53: 0.125, 0.95: 0.125}
+CARELESS_SHARES = {0.0003: 0.8, 0.05: 0.07, 0.1: 0.05, 0.2: 0.05, 0.3: 0.03}
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ SCORE_VARIANCE = Guess(0.06, 2)
 QUALITY_VARIANCE = Guess(0.45, 2)
 NOISE_VARIANCE = Guess(0.4, 3)
 OFFSET_VARIANCE = Guess(0.06, 1)
-SLOPE_VARIANCE = Guess(0.015, 2)
+SLOPE_VARIANCE = Guess(0.008, 2)
 MOST_SLOPE_VARIANCE = 0.25**2  # more would amplify the noise of those who keep to mid-scale
 CONFIDENCE_POWER = Guess(1.0, 4)
 
@@ -99,11 +100,12 @@ def first_norms(scores: Scores) -> Norms:
 def chances_of_kinds(log_evidence: Floats) -> Floats:
     """How likely each reviewer (column) is to be of each kind (row), over all kinds of panel."""
     shares = np.array(list(CARELESS_SHARES))[:, None]
-    curves = np.exp(-0.5 * (np.log(NOISE_LEVELS) / np.array(NOISE_SPREADS)[:, None]) ** 2)
+    curves = np.exp(-0.5 * (np.log(NOISE_LEVELS) / np.array(list(NOISE_SPREADS))[:, None]) ** 2)
     panels = np.vstack([np.hstack([(1 - shares) * c / c.sum(), shares]) for c in curves])
     evidence = np.exp(log_evidence - log_evidence.max(axis=0))
     in_panel = panels @ evidence
-    log_odds = np.log(in_panel).sum(axis=1) + np.log([*CARELESS_SHARES.values()] * len(curves))
+    prior = np.outer(list(NOISE_SPREADS.values()), list(CARELESS_SHARES.values())).ravel()
+    log_odds = np.log(in_panel).sum(axis=1) + np.log(prior)
     odds = np.exp(log_odds - log_odds.max())
     return evidence * ((panels.T * odds / odds.sum()) @ (1 / in_panel))
 
