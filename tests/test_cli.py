@@ -76,7 +76,8 @@ def test_options_reach_the_result(source, tmp_path):
         ("-o nowhere/out.csv", "no folder"),
         ("-o reviews.xlsx", "would overwrite"),
         ("-o link.xlsx", "would overwrite"),
-        ("--accept 3 --hotcrp reviews.xlsx", "would overwrite"),
+        ("--accept 3 --hotcrp reviews.xlsx", "in .csv"),
+        ("--accept 3 --hotcrp a.csv -o a.csv", "would overwrite"),
     ],
 )
 def test_bad_usage_exits_with_2_and_writes_nothing(options, message, source, monkeypatch):

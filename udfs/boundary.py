@@ -10,7 +10,7 @@ from typing import Any
 
 import xlwings as xw
 
-from xlcal.notices import InputError
+from xlcal.notices import InputError, for_formula
 from xlcal.udfs.arguments import Rows
 from xlcal.udfs.help import ARGUMENT_HELP
 
@@ -27,7 +27,7 @@ def cell_function(function: Callable[..., Rows]) -> Callable[..., Rows]:
         try:
             return function(*args, **kwargs)
         except InputError as error:
-            return refusal(str(error))
+            return refusal(for_formula(str(error)))
         except Exception as error:
             return refusal(
                 f"This is a fault in xlcal, not in your scores ({type(error).__name__}: {error}). "

@@ -123,6 +123,8 @@ def process(
     check_ending(output)
     check_target(output, file)
     if hotcrp:
+        if hotcrp.suffix.lower() != ".csv":
+            raise InputError(f"--hotcrp writes CSV, so end {hotcrp} in .csv.")
         check_target(hotcrp, file, output)
 
     # Millions of small objects and no cycles: collecting garbage would take a fifth of the time.

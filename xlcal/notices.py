@@ -30,3 +30,8 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     if len(names) > 1:
         return f"{', '.join(names[:-1])} and {names[-1]}"
     return "".join(names)
+
+
+def for_formula(message: str) -> str:
+    """A message speaks of the command's options, which a formula has under other names."""
+    return message + " In a formula, the scale is worst and best." * ("--scale" in message)

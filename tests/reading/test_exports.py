@@ -302,3 +302,40 @@ def test_a_second_form_response_replaces_the_first(tmp_path):
         ["4/3/2026 8:00:00", "a@example.org", 1, 5],
     ]
     assert triples(read(write_csv(tmp_path / "a.csv", rows))) == {("a@example.org", "1", 5)}
+
+
+def test_a_form_with_a_plain_column_for_each_paper(tmp_path):
+    rows = [
+        ["Timestamp", "Email Address", "Cats", "Dogs"],
+        ["3/4/2026 8:00", "a@example.org", 4, 2],
+    ]
+    rows.append(["3/5/2026 8:00", "a@example.org", 1, None])
+    assert triples(read(write_csv(tmp_path / "a.csv", rows))) == {
+        ("a@example.org", "Cats", 1),
+        ("a@example.org", "Dogs", 2),
+    }
+
+
+def cmt_track(*answers):
+    headings = ["Paper ID", "Reviewer Name", "Q1 (Overall rating)", "Q1 (Overall rating - Value)"]
+    return [headings, *([f"{text}{value}", "Ann", text, value] for text, value in answers)]
+
+
+def test_cmt_tracks_on_different_scales_are_not_pooled_silently(tmp_path):
+    main = cmt_track(("Accept", 10), ("Reject", 1), ("N/A", 0))
+    path = write_xlsx(tmp_path / "a.xlsx", Main=main, Demo=cmt_track(("Yes", 3), ("No", 1)))
+    assert "1 to 10 in Main and 1 to 3 in Demo" in warnings_of(read(path))
+    path = write_xlsx(tmp_path / "a.xlsx", Main=main, Demo=cmt_track(("Accept", 1)))
+    with pytest.raises(xlcal.InputError, match="Demo!D2 counts 'accept' as 1.*--sheet"):
+        read(path)
+
+
+def test_easychair_reviews_under_another_label_are_a_warning(tmp_path):
+    rows = [
+        EASYCHAIR,
+        [1, 1, 7, "Ann", 1, 1, "", "Overall evaluation: 2", 2],
+        [2, 2, 7, "Ann", 1, 1, "", "Verdict: 3", 3],
+    ]
+    assert "no 'Overall evaluation': row 3" in warnings_of(
+        read(write_csv(tmp_path / "a.csv", rows))
+    )

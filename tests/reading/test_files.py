@@ -200,10 +200,26 @@ def test_broken_text_gets_its_cause(name, text, advice, tmp_path):
         read(tmp_path / name)
 
 
+def test_text_that_stops_in_mid_row_is_a_warning(tmp_path):
+    (tmp_path / "a.csv").write_text("reviewer,paper,score\nA,1,2\nB,1,3\nB,2")
+    assert "cut short" in warnings_of(read(tmp_path / "a.csv"))
+
+
+def test_a_sparse_sheet_of_scores_does_not_lose_to_a_full_one(tmp_path):
+    sparse = [["Paper", "Ann", "Bob"], ["P1", 4], ["P2", None, 3]]
+    assigned = [["Paper", "Ann", "Bob"], ["P1", 1, 0], ["P2", 0, 1]]
+    with pytest.raises(InputError, match="--sheet"):
+        read(write_xlsx(tmp_path / "a.xlsx", sparse, Assigned=assigned))
+
+
 def test_past_the_limits_a_file_is_refused_before_it_is_stored(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "filled_rows", None)
-    (tmp_path / "a.csv").write_text("a,b,1\n" * 1_001_001)
+    (tmp_path / "a.csv").write_text("a,b,1\n" * 1_000_002)
     with pytest.raises(InputError, match="limit"):
+        read(tmp_path / "a.csv")
+
+    (tmp_path / "a.csv").write_text(("1," * 1100 + "1\n") * 1100)
+    with pytest.raises(InputError, match="cells in a grid"):
         read(tmp_path / "a.csv")
 
     monkeypatch.setattr(xlsx.openpyxl, "load_workbook", None)

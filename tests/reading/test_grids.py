@@ -58,6 +58,19 @@ SAME_REVIEWS = {
     "count row": [*GRID, ["# reviews", 2, 2, 2]],
     "titles": with_column(DOWN, ["Title", "On cats", 1984, "On dogs"], 1),
     "comments": with_column(DOWN, ["Comments", "good", None, "3 votes"]),
+    "names under a merged heading": [
+        ["Paper", "Scores", None, None, "Average"],
+        *with_corner(DOWN, None),
+    ],
+    "a name over a score and a comment": [
+        ["Paper", "Ann", None, "Bob", None, "Cy", None],
+        [None, *["Score", "Comment"] * 3],
+        *([row[0], row[1], "fine", row[2], None, row[3], None] for row in DOWN[1:]),
+    ],
+    "confidence beside a name": with_column(DOWN, ["Ann conf", 3, None, 1], 2),
+    "a mean and a rank under other headings": with_column(
+        with_column(DOWN, ["Mean (raw)", 4.5, 2, 1]), ["Final rank", 1, 2, 3]
+    ),
     "row numbers": with_column(GRID, ["#", 1, 2, 3], 0),
     "footnote": [*GRID, [], ["Scores were collected in March"]],
     "labels on the right": [row[::-1] for row in GRID],
@@ -101,10 +114,19 @@ def test_a_person_is_not_taken_for_a_summary(name):
 
 @pytest.mark.parametrize(
     "title",
-    ["Text mining", "Video summary", "Rate limiting", "Calibrated forecasts", "Total recall"],
+    ["Text mining", "Self confidence", "Rate limiting", "Learning to rank", "Total recall", "Beta"],
 )
 def test_a_submissions_title_is_not_taken_for_a_remark(title):
-    assert ("Bob", title, 2) in triples(grid(with_column(GRID, [title, None, 2, None])))
+    assert ("Bob", title, 2) in triples(grid(with_column(GRID, [title, 1, 2, None])))
+    assert ("Bob", title, 2) in triples(grid(with_column(GRID, [title, "n/a", 2, "COI"])))
+    letters = [["Reviewer", "P1", title], ["Ann", "A", "B"], ["Bob", "C", "A"]]
+    assert ("Bob", title, 3) in triples(grid(letters))
+
+
+def test_a_reviewer_called_grant_is_not_the_column_of_ids():
+    assert ("Grant", "Cats", 4) in triples(
+        grid([["Title", "Grant", "Ann"], ["Cats", 4, 3], ["Dogs", 2, 5]])
+    )
 
 
 def test_an_unlabelled_row_of_average_formulas_is_left_out(tmp_path):
@@ -237,9 +259,14 @@ def test_scores_are_never_dropped_for_want_of_a_label(rows, complaint):
         ),
         ([[0, 0, 3], [0, 4, 0], [5, 0, 0]], "every 0 was counted"),
         ([*GRID, ["Di", 44, 2, 3]], "lies far from all the others"),
-        (with_column(DOWN, ["Di", "good", "bad", None]), "Only text was found"),
-        (with_column(GRID, ["Time", 3, 2, None]), "left out because of their heading"),
-        (with_column(GRID, ["Spread", 3, None, None]), "left out because of their heading"),
+        (with_column(DOWN, ["Di", "good", "bad", None]), "holds only text"),
+        (with_column(GRID, ["Time", 3, 2, 4]), "because of its heading"),
+        (with_column(GRID, ["Spread", 3, None, None]), "because of its heading"),
+        ([*GRID, [], ["Excellent", 5], ["Poor", 0]], "stands apart"),
+        (with_column(DOWN, ["Euros", 900, 250, 400]), "far larger numbers"),
+        ([["PC", 3, 7, 9], *GRID[1:]], "No headings were found"),
+        ([["Board", "Ann", "Bob"], [3, 4, 5], [1, 2, 3]], "No column of names"),
+        ([["ID", "Ann", "Bob"], [101, 4, 5], [102, 2, 3]], "--reviewers-in columns"),
         ([*GRID, ["Di", -1, None, 2]], "--scale=-5:5"),
     ],
 )

@@ -38,6 +38,21 @@ SAME_REVIEWS = {
     "total": [HEAD, *BODY, ["Total", None, 12]],
     "average under the papers": [HEAD, *BODY, [None, "Average", 3]],
     "other criteria": extended(["Clarity", "Novelty score", "Average score"], 1, 2, 3),
+    "a criterion called contribution": [
+        ["Reviewer", "Number", "Score", "Contribution"],
+        *([*row, 2] for row in BODY),
+    ],
+    "an overall something else": extended(["Overall rank", "Overall clarity"], 1, 2),
+    "average in the question": [
+        [*HEAD[:2], "Overall rating (1 = below average)", "Novelty"],
+        *([*row, 2] for row in BODY),
+    ],
+    "placeholder emails": extended(["Email"], "n/a"),
+    "side by side, paired by name": [
+        ["Paper", "Reviewer", "Second reviewer (if any)", "Second score", "Score", "Average"],
+        ["P1", "Ann", "Bob", 5, 4, 4.5],
+        ["P2", "Bob", "Ann", 2, 1, 1.5],
+    ],
     "overall comments": extended(["Overall comments"], "Fine"),
     "confidential remarks": extended(["Confidential remarks"], "Fine"),
     "a late reviewer": [HEAD, *BODY, ["Cy", "P1", None]],
@@ -237,3 +252,33 @@ def test_confidence_in_words_letters_and_captions():
     rows[4][3] = "#REF!"
     with pytest.raises(InputError, match="Row 5, column 4 .* not a confidence"):
         listing(rows)
+
+
+def test_one_email_for_different_people_does_not_merge_them():
+    reading = listing(extended(["Email"], "secretary@example.org"))
+    assert triples(reading) == REVIEWS
+    assert "told apart by name alone" in warnings_of(reading)
+
+
+def test_one_id_in_two_tracks_is_a_warning():
+    rows = [[*HEAD, "Track"], ["Ann", 1, 5, "Long"], ["Bob", 1, 1, "Short"]]
+    assert "More than one track is given for '1'" in warnings_of(listing(rows))
+
+
+def test_a_score_beside_no_reviewer_is_refused():
+    rows = [
+        ["Paper", "Reviewer 1", "Score 1", "Reviewer 2", "Score 2", "Score 3"],
+        ["P1", "Ann", 4, "Bob", 5, 1],
+    ]
+    with pytest.raises(InputError, match="reviewer for 'Score 3'"):
+        listing(rows)
+
+
+def test_a_percentage_among_points_is_refused():
+    with pytest.raises(InputError, match="a share or points"):
+        listing([HEAD, ["Ann", "P1", "80%"], ["Bob", "P1", 75]])
+
+
+def test_captions_show_when_confidence_runs_backwards():
+    rows = [[*HEAD, "Confidence"], [*BODY[0], "1: Very confident"], [*BODY[1], "3: Not confident"]]
+    assert listing(rows).reviews.confidence.tolist() == [3, 1]

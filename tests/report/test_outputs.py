@@ -126,7 +126,7 @@ def test_the_cut_is_drawn_and_ties_are_marked(tmp_path):
 
 
 def test_users_text_stays_text_and_negative_numbers_stay_numbers(tmp_path):
-    rows = [[name, paper, name, "=A1", -n] for name in HOSTILE for n, paper in enumerate(HOSTILE)]
+    rows = [[name, paper, paper, "=A1", -n] for name in HOSTILE for n, paper in enumerate(HOSTILE)]
     source = write_csv(
         tmp_path / "=a.csv", [["reviewer", "paper", "title", "track", "score"], *rows]
     )
@@ -149,8 +149,17 @@ def test_an_anonymous_result_names_nobody(ending, tmp_path):
     rows = [(name[who], paper, score) for who, paper, score in ROWS]
     rows += [(people[8], "Apart", 3), (people[9], "S1", 4), (people[9], "S2", 4), rows[0]]
     rows += [(people[0].upper(), "New", 2), (people[10], "S3", 1), (people[11], "S3", None)]
-    rows = [[*row, f"{row[0][:5].lower()}@example.org", f"A reply to {people[1]}"] for row in rows]
-    headings = ["Reviewer", "Paper", "Score", "Email", "Title"]
+    rows = [
+        [
+            *row,
+            f"{row[0][:5].lower()}@example.org",
+            f"A reply to {people[1]}",
+            f"Area of {people[2]}",
+        ]
+        for row in rows
+    ]
+    rows.append([None, f"By {people[3]}"])
+    headings = ["Reviewer", "Paper", "Score", "Email", "Title", "Track"]
     source = write_xlsx(tmp_path / "from_quenb.xlsx", Xylc=[["x"]], Quend=[headings, *rows])
     options = {"accept": 10, "drop_reviewers": [people[10]]}
     named, hidden = (xlcal.rank_file(source, anonymous=flag, **options) for flag in (False, True))
@@ -160,9 +169,7 @@ def test_an_anonymous_result_names_nobody(ending, tmp_path):
     assert [s.combined for s in hidden.submissions] == pytest.approx(
         [s.combined for s in named.submissions]
     )
-    assert {s.id: s.decision for s in hidden.submissions} == {
-        s.id: s.decision for s in named.submissions
-    }
+    assert [s.decision for s in hidden.submissions] == [s.decision for s in named.submissions]
 
 
 def test_anonymous_copies_of_every_export(tmp_path):

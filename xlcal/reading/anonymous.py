@@ -6,39 +6,55 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlcal.notices import Notice
 from xlcal.reading.draft import Person, Reading
 from xlcal.reading.headings import PERSON
 from xlcal.reviews import Reviews
 from xlcal.scale import folded
 
 _WORD = re.compile(r"[^\W_]+")
+_LABEL = re.compile(r" \('.*?'\)")
 _LONGEST_NAME = 6  # words
 
 
-def anonymised(reading: Reading, people: Iterable[Person]) -> Reading:
+def anonymised(reading: Reading, people: Iterable[Person], sheets: set[str]) -> Reading:
     names = _Names(people)
-    reviews = _renumbered(reading.reviews)
-    titles = {key: names.without_full(title) for key, title in reviews.titles.items()}
+
+    def masked(text: str) -> str:
+        """Our own words stay. The chair's are a sheet's name, or stand in quotes."""
+        for sheet in filter(None, sheets):
+            text = text.replace(sheet, names.without_any(sheet))
+        return re.sub(r"(?<!\w)'.+?'(?!\w)", lambda quoted: names.without_any(quoted[0]), text)
+
     receipt = reading.receipt
-    # A file, a sheet or a skipped column is often named after a person, by first name alone.
     receipt = replace(
         receipt,
         file_name=receipt.file_name and names.without_any(receipt.file_name),
-        areas=tuple(map(names.without_any, receipt.areas)),
+        areas=tuple(map(masked, receipt.areas)),
         columns={role: names.without_any(text) for role, text in receipt.columns.items()},
-        left_out=tuple(
-            names.without_any(re.sub(r" \('.*'\)", "", text)) for text in receipt.left_out
-        ),
+        # A line that was left out may be a reviewer's, whose name we then never learnt.
+        left_out=tuple(_LABEL.sub("", text) for text in receipt.left_out),
     )
     notices = tuple(
-        replace(
-            notice,
-            message=names.without_any(notice.message),
-            location=notice.location and names.without_any(notice.location),
-        )
-        for notice in reading.notices
+        Notice(n.level, masked(_LABEL.sub("", n.message)), n.location and masked(n.location))
+        for n in reading.notices
     )
-    return Reading(replace(reviews, titles=titles), receipt, notices, places=[])
+    reviews = _renumbered(reading.reviews)
+    ids = _distinct(reviews.submissions, names)
+    tracks = _distinct(reviews.tracks.values(), names)
+    reviews = replace(
+        reviews,
+        submissions=tuple(ids.values()),
+        titles={ids[key]: names.without_full(title) for key, title in reviews.titles.items()},
+        tracks={ids[key]: tracks[track] for key, track in reviews.tracks.items()},
+    )
+    return Reading(reviews, receipt, notices, places=[])
+
+
+def _distinct(texts: Iterable[str], names: "_Names") -> dict[str, str]:
+    """Each text without full names, and numbered where that changed it, so that none merge."""
+    masked = ((text, names.without_full(text)) for text in dict.fromkeys(texts))
+    return {old: new if new == old else f"{new} {n}" for n, (old, new) in enumerate(masked, 1)}
 
 
 def _renumbered(reviews: Reviews) -> Reviews:
@@ -57,15 +73,15 @@ class _Names:
     def __init__(self, people: Iterable[Person]) -> None:
         texts = {folded(text) for person in people for text in person}
         full = {tuple(_WORD.findall(text)) for text in texts}
-        # An id such as 12, A or R1 cannot be told from ordinary text or a cell's address.
+        # An id such as 12 or A cannot be told from ordinary text.
         self.full = {
-            words for words in full if len("".join(words)) > 2 and not "".join(words).isdigit()
+            words for words in full if len("".join(words)) > 1 and not "".join(words).isdigit()
         }
         self.parts = {
             (word,)
             for text in texts
             for word in _WORD.findall(text.partition("@")[0])
-            if len(word) > 2 and word.isalpha() and not re.fullmatch(f"{PERSON}|the|and", word)
+            if len(word) > 1 and word.isalpha() and not re.fullmatch(f"{PERSON}|the|and", word)
         }
         self.full_or_part = self.full | self.parts
 

@@ -8,8 +8,10 @@ import numpy as np
 from xlcal.notices import InputError, Notice, counted, listed
 from xlcal.reading import scores
 from xlcal.reading.anonymous import anonymised
+from xlcal.reading.confidence import confidence_values
 from xlcal.reading.draft import Draft, Entry, Reading, Receipt
 from xlcal.reading.limits import MOST_REVIEWS, check_limit
+from xlcal.reading.negatives import placeholders
 from xlcal.reading.repeats import repeated
 from xlcal.reading.roster import (
     Roster,
@@ -40,7 +42,7 @@ def assemble(
     scale = settings.scale or scores.implied_scale(entries)
     values = scores.score_values(draft, entries, scale)
     _count_unscored(draft, entries, values)
-    negative = scores.placeholders(draft, entries, values, scale)
+    negative = placeholders(draft, entries, values, scale)
     draft.skipped["negative, so not reviewed"] += int(negative.sum())
     values[negative] = np.nan
     repeats = list(repeated(draft, entries, values, pairs))
@@ -65,7 +67,7 @@ def assemble(
         submission=submission.copy(),
         score=values,
         scale=scale or scores.guessed_scale(draft, entries, values),
-        confidence=scores.confidence_values(entries),
+        confidence=confidence_values(entries),
         titles=_by_shown_id(draft.titles, papers),
         tracks=_one_spelling(_by_shown_id(draft.tracks, papers)),
     )
@@ -83,7 +85,11 @@ def assemble(
         sha256=sha256,
     )
     reading = Reading(reviews, receipt, tuple(draft.notices), [entry.place for entry in entries])
-    return anonymised(reading, people.number_of) if settings.anonymous else reading
+    return (
+        anonymised(reading, people.number_of, {entry.sheet.name for entry in entries})
+        if settings.anonymous
+        else reading
+    )
 
 
 def _note_spellings(

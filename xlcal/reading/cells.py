@@ -33,6 +33,7 @@ class Sheet:
     rows: dict[int, Row]
     origin: Literal["workbook", "text", "range", "entries"] = "workbook"
     hidden: bool = False
+    ends_abruptly: bool = False  # text that stops in the middle of a row
     merged: Mapping[tuple[int, int], Cell] = field(default_factory=dict)  # below a merge's top
     computed: frozenset[tuple[int, int]] = frozenset()  # formulas that sum up the sheet's cells
     chosen_corner: tuple[int, int] | None = None  # where the chair said that the table starts

@@ -8,10 +8,10 @@ from itertools import islice
 
 from xlcal.notices import InputError, listed
 from xlcal.reading.cells import Cell, Sheet, column_letters
-from xlcal.reading.headings import ID, REMARK, STATISTIC, SURENESS, means, plain
+from xlcal.reading.headings import FIGURE, ID, REMARK, STATISTIC, SURENESS, means, plain
 from xlcal.reading.layouts import Layout, Patterns
 from xlcal.reading.scores import LETTERS
-from xlcal.reading.values import is_error, label, rating
+from xlcal.reading.values import is_error, is_mark, label, rating
 from xlcal.scale import folded
 
 NOBODY = ("", "anonymous")
@@ -94,7 +94,7 @@ def _paired(columns: list[Column]) -> list[Column]:
 
 
 def _captioned(value: Cell, text: Cell) -> Cell:
-    if value is None:
+    if value is None or is_mark(text):
         return text
     both = f"{label(value)}: {label(text)}"
     found = rating(both)
@@ -147,10 +147,11 @@ def is_about_confidence(column: Column) -> bool:
 def score_candidates(columns: Sequence[Column], layout: Layout, words: set[str]) -> list[Column]:
     """The columns with the best claim to be the overall score. One alone is the score."""
     free = [c for c in columns if not is_about_confidence(c) and not c.holds_prose(words)]
-    free = [c for c in free if not re.search(r"\b(average|avg|mean|median)\b", plain(c.heading))]
+    averages = r"(?:\w+ )?(?:average|avg|mean|median)\b[^=]*"
+    free = [column for column in free if not means(averages, column.heading)]
     for pattern in layout.score:
         if found := matching(free, pattern):
             scored = [column for column in found if column.holds_scores(words)]
             return scored or [column for column in found if column.sample()] or found
-    unlike_scores = rf"{STATISTIC}|{REMARK}|(?:.* )?{ID}"
+    unlike_scores = rf"{STATISTIC}|(?:\w+ )?{FIGURE}|{REMARK}|(?:.* )?{ID}"
     return [c for c in free if c.holds_scores(words) and not means(unlike_scores, c.heading)]

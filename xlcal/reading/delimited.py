@@ -3,11 +3,12 @@
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterator
 
 from xlcal.notices import InputError
 from xlcal.reading.cells import Sheet, filled_rows
-from xlcal.reading.limits import MOST_BYTES, MOST_CELLS, MOST_ROWS, check_limit
+from xlcal.reading.limits import MOST_BYTES, MOST_CELLS, check_limit, check_table
 from xlcal.reading.values import number
 
 _SEPARATORS = "\t;,"  # a comma is the likeliest to occur by chance, so it loses a tie
@@ -17,12 +18,17 @@ def read_delimited(text: str) -> Sheet:
     separator = _separator(text)
     csv.field_size_limit(MOST_BYTES)  # a review's text can pass the module's default
     # Counted before anything is stored, so that a file past the limits costs little.
-    cells = 0
-    for count, record in enumerate(_records(text, separator), 1):
-        cells += len(record) - record.count("")
-        check_limit(count, MOST_ROWS, "rows")
-        check_limit(cells, MOST_CELLS, "filled cells")
-    return Sheet("", filled_rows(_records(text, separator)), origin="text")
+    check_limit(text.count(separator), 10 * MOST_CELLS, "cells, counting empty ones")
+    rows = cells = 0
+    widths: deque[int] = deque(maxlen=4)
+    for record in _records(text, separator):
+        filled = len(record) - record.count("")
+        rows, cells = rows + bool(filled), cells + filled
+        check_table(rows, cells)
+        widths.append(len(record))
+    *earlier, last = widths or [0]
+    abrupt = len(set(earlier)) == 1 and 1 < last < earlier[0] and text[-1] not in "\r\n"
+    return Sheet("", filled_rows(_records(text, separator)), origin="text", ends_abruptly=abrupt)
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -37,7 +43,7 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
     except csv.Error as error:
         raise InputError(
             f"Line {good_lines + 1} has a quotation mark that is not closed where it should be. "
-            "The file may be cut short: download it again, or mend that line."
+            "Remove that mark or, if the file was cut short, download it again."
         ) from error
 
 

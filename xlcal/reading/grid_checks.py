@@ -1,13 +1,14 @@
 """What can be wrong with a grid as a whole: refusals, and doubts worth a warning."""
 
+from collections.abc import Iterator
+from statistics import fmean
+
 from xlcal.notices import InputError, Notice, listed
 from xlcal.reading.draft import Draft
 from xlcal.reading.grid_frame import Frame
-from xlcal.reading.grid_lines import (
-    Line,
-    looks_like_summary,
-)
-from xlcal.reading.headings import RATING, means
+from xlcal.reading.grid_lines import Line, counts_places, is_off_scale, sums_up
+from xlcal.reading.grid_sorting import line_place
+from xlcal.reading.headings import RATING, means, series
 from xlcal.reading.roster import submission_key
 from xlcal.reading.values import described, is_error, number, remedy
 
@@ -62,19 +63,35 @@ def _looks_like_list(frame: Frame, rows: list[Line], columns: list[Line]) -> boo
     return more_ids and len(set(zip(first, second, strict=True))) == len(rows)
 
 
-def warn_of_doubts(draft: Draft, rows: list[Line], columns: list[Line], in_rows: bool) -> None:
+def warn_of_doubts(
+    draft: Draft, frame: Frame, rows: list[Line], columns: list[Line], in_rows: bool
+) -> None:
     doubts = [
-        f"The last {direction} equals the mean or the sum of the others, but was read as scores. "
-        "If it is a summary, head it Average or Total, or leave it out with --range."
-        for direction, lines in (("row", rows), ("column", columns))
-        if looks_like_summary(lines)
+        f"Read {line_place(frame.sheet, direction, line)} as scores, though it {oddity}. If it "
+        "holds something else, head it Average, Total or Rank, or leave it out with --range."
+        for direction, lines, crossing in (("row", rows, columns), ("column", columns, rows))
+        for line, oddity in _odd_lines(lines, len(crossing))
     ]
+    if frame.label_column and not frame.heading_row:
+        doubts.append(
+            f"No headings were found, so {line_place(frame.sheet, 'row', rows[0])} was read as "
+            "scores. If it holds ids, head the table's corner Reviewer or Paper."
+        )
+    elif (
+        frame.heading_row
+        and not frame.label_column
+        and len({series(c.heading) for c in columns[:2]}) > 1
+    ):
+        doubts.append(
+            f"No column of names was found, so {line_place(frame.sheet, 'column', columns[0])} was "
+            "read as scores. If it holds ids, head it Reviewer or Paper."
+        )
     reviewers = rows if in_rows else columns
     if mostly(reviewers, rf"(?:review|{RATING}) ?#?\d+"):
         doubts.append(
-            f"{listed([line.name for line in reviewers], 3)} were each taken to be one person. If "
-            "they are just first, second and third reviews, calibration means nothing here: add "
-            "the names (Reviewer 1, Score 1, Reviewer 2, ...), or use --method mean."
+            f"{listed([repr(line.name) for line in reviewers], 3)} were each taken to be one "
+            "person. If they are just first, second and third reviews, calibration means nothing "
+            "here: add the names (Reviewer 1, Score 1, ...), or use --method mean."
         )
     zeros = sum(number(entry.score) == 0 for entry in draft.entries)
     if (
@@ -87,6 +104,21 @@ def warn_of_doubts(draft: Draft, rows: list[Line], columns: list[Line], in_rows:
             "not reviewed, this ranking is wrong: clear those cells."
         )
     draft.notices += [Notice("warning", doubt) for doubt in doubts]
+
+
+def _odd_lines(lines: list[Line], crossing: int) -> Iterator[tuple[Line, str]]:
+    """Full lines near an edge whose figures are unlike scores, whatever their headings say."""
+    for position, line in enumerate(lines):
+        is_full = len(line.cells) == crossing > 2
+        if not is_full or len(lines) < 3 or 2 < position < len(lines) - 3:
+            continue
+        others = [other for other in lines if other is not line]
+        if position > 1 and sums_up(line, lines[:position], (fmean, sum)):
+            yield line, "equals the mean or the sum of those before it"
+        elif is_off_scale(line, others):
+            yield line, "holds far larger numbers than the others"
+        elif crossing > 5 and counts_places(line) and not any(map(counts_places, others)):
+            yield line, "runs 1, 2, 3 like a rank"
 
 
 def mostly(lines: list[Line], pattern: str) -> bool:

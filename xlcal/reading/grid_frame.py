@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from xlcal.notices import InputError
-from xlcal.reading.cells import Cell, Sheet
-from xlcal.reading.headings import ID, PERSON, THING, TITLE, TRACK, means, plain
+from xlcal.reading.cells import Cell, Row, Sheet
+from xlcal.reading.headings import ID, PERSON, RATING, THING, TITLE, TRACK, means, series
 from xlcal.reading.scores import LETTERS, known_words
 from xlcal.reading.values import is_error, label, number, rating
 from xlcal.scale import Scale
@@ -31,12 +31,26 @@ class Frame:
     label_column: int | None
 
     @property
+    def headings(self) -> Row:
+        return _headings(self.sheet, self.heading_row)
+
+    @property
     def corner(self) -> Cell:
-        """Over the labels; under a merged heading, it may stand one row higher."""
-        if self.heading_row is None or self.label_column is None:
-            return None
-        here = self.sheet.label_cell(self.heading_row, self.label_column)
-        return here or self.sheet.label_cell(self.heading_row - 1, self.label_column)
+        return self.headings.get(self.label_column or 0)
+
+
+def _headings(sheet: Sheet, row: int | None) -> Row:
+    """A row that leaves its left end to the row above takes what it lacks from there.
+
+    That is how merged headings arrive. So does a name merged over `Score` and `Comment`.
+    """
+    own, above = sheet.rows.get(row or 0, {}), sheet.rows.get((row or 0) - 1, {})
+    if not (own and above and min(above) < min(own)):
+        return own
+    names = {
+        column: above[column] for column in own if column in above and means(RATING, own[column])
+    }
+    return dict(sorted((above | own | names).items()))
 
 
 def scored_cells(sheet: Sheet, scale: Scale | None) -> dict[int, set[int]]:
@@ -75,7 +89,8 @@ def _worded_heading_row(sheet: Sheet, scored: dict[int, set[int]]) -> int | None
     below = Counter(column for columns in scored.values() for column in columns)
     claims: dict[int, tuple[int, ...]] = {}
     after_number = False
-    for row, cells in islice(sheet.rows.items(), _SEARCHED_ROWS):
+    for row in islice(sheet.rows, _SEARCHED_ROWS):
+        cells = sheet.rows[row] if scored[row] else _headings(sheet, row)
         below.subtract(scored[row])
         heads = {label(cell) for column, cell in cells.items() if below[column] > 0}
         has_corner = len(cells) > 1 and any(means(CORNER, cell) for cell in cells.values())
@@ -115,7 +130,7 @@ def _numbered_heading_row(sheet: Sheet, scored: dict[int, set[int]]) -> int | No
     elif side_is_text:
         if _id_evidence(across, top) > 2:
             return rows[0]
-        doubt = _id_evidence(across, top) == 2 and len(across) > 3 and _unlike(first[left], side[0])
+        doubt = _id_evidence(across, top) == 2 and len(across) > 2 and _unlike(first[left], side[0])
     else:
         doubt = _id_evidence(list(first.values()), top) > 2 or _id_evidence(across, top) > 2
     if doubt and sheet.chosen_corner is None:
@@ -124,15 +139,17 @@ def _numbered_heading_row(sheet: Sheet, scored: dict[int, set[int]]) -> int | No
 
 
 def _label_column(sheet: Sheet, scored: dict[int, set[int]], heading_row: int | None) -> int | None:
-    headings = sheet.rows[heading_row] if heading_row else {}
-    for pattern in (rf"(?:{PERSON}|{THING})s?[ -]?{ID}", _SIDE, CORNER):
-        for column, heading in headings.items():
-            if means(pattern, heading):
-                return column
+    headings = _headings(sheet, heading_row)
     body = [row for row, columns in scored.items() if columns and row > (heading_row or 0)]
+    left = min((min(sheet.rows[row]) for row in body), default=min(headings, default=1))
+    named = rf"(?:{PERSON}|{THING})s?[ -]?{ID}"
+    for pattern in (named, _SIDE, CORNER):
+        for column in (column for column in headings if means(pattern, headings[column])):
+            # Further in, a column of scores under `Grant` is a reviewer's.
+            if column <= left or pattern == named or not _holds_scores(sheet, scored, body, column):
+                return column
     if not body:
         return None
-    left = min(min(sheet.rows[row]) for row in body)
     side = [sheet.rows[row].get(left) for row in body]
     texts = sum(
         isinstance(sheet.rows[row].get(left), str) and left not in scored[row] for row in body
@@ -150,6 +167,14 @@ def _label_column(sheet: Sheet, scored: dict[int, set[int]], heading_row: int | 
     if sheet.chosen_corner is None and len(side) > 3 and evidence > (1 if heading_row else 2):
         raise _cannot_tell(sheet, heading_row or body[0], left, "column")
     return None
+
+
+def _holds_scores(sheet: Sheet, scored: dict[int, set[int]], rows: list[int], column: int) -> bool:
+    cells = [sheet.rows[row].get(column) for row in rows]
+    mostly_scored = 2 * sum(column in scored[row] for row in rows) > sum(
+        c is not None for c in cells
+    )
+    return mostly_scored and _id_evidence(cells, _highest(sheet, scored, rows, column)) < 2
 
 
 def _highest(sheet: Sheet, scored: dict[int, set[int]], rows: list[int], left: int) -> float:
@@ -173,8 +198,7 @@ def _id_evidence(cells: Sequence[Cell], highest_score: float) -> int:
 
 
 def _unlike(first: Cell, second: Cell) -> bool:
-    """P1 and P2 are of one series; Poster and P2 are not."""
-    return re.sub(r"\d+", "0", plain(first)) != re.sub(r"\d+", "0", plain(second))
+    return series(first) != series(second)
 
 
 def _cannot_tell(sheet: Sheet, row: int, column: int, line: str) -> InputError:

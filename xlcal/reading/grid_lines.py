@@ -1,40 +1,19 @@
-"""Sorts a grid's rows or columns: a reviewer or a submission, or a total, a title or a note."""
+"""A grid's row or column, and whether its figures look like scores or like something else."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
+from statistics import fmean, median
 
 from xlcal.reading.cells import Cell
-from xlcal.reading.headings import (
-    DETAIL,
-    ID,
-    PERSON,
-    PROSE,
-    RATING,
-    STATISTIC,
-    THING,
-    TITLE,
-    TRACK,
-    means,
-)
-from xlcal.reading.values import is_mark, is_name, label, number
+from xlcal.reading.values import is_mark, label, number
 
-_PLACEHOLDER = re.compile(r"(Reviewer|Submission) \d+")
-_HEADED = (
-    (TITLE, "titles"),
-    (TRACK, "tracks"),
-    (rf"{STATISTIC}|overall(?: {RATING})?|(?:final )?score", "a summary"),
-    (rf"(?:.* )?confidence|(?:(?:{THING}|{PERSON}) ?)?{ID}|names?", "no scores"),
-    (DETAIL, "details"),
-)
-_FAR_OFF = 200  # empty rows or columns between a grid and a stray cell
+Summary = Callable[[list[float]], float]
 
 
 @dataclass(eq=False)
 class Line:
-    """A row or a column. Its cells are keyed by the number of the line that crosses there."""
+    """Its cells are keyed by the number of the line that crosses there."""
 
     number: int
     heading: Cell = None
@@ -46,8 +25,12 @@ class Line:
     def name(self) -> str:
         return label(self.heading)
 
-    def holds_a_rating(self) -> bool:
-        return not all(is_mark(self.cells[key]) for key in self.scored)
+    def numbers(self) -> dict[int, float]:
+        found = ((key, number(cell)) for key, cell in self.cells.items())
+        return {key: value for key, value in found if value is not None}
+
+    def ratings(self) -> int:
+        return sum(not is_mark(self.cells[key]) for key in self.scored)
 
     def keep_only(self, crossing: set[int]) -> None:
         self.cells = {key: cell for key, cell in self.cells.items() if key in crossing}
@@ -55,89 +38,40 @@ class Line:
         self.computed &= crossing
 
 
-def kinds_by_heading(lines: Sequence[Line]) -> dict[Line, str]:
-    return {line: kind for line in lines if (kind := kind_by_heading(line))}
-
-
-def kind_by_heading(line: Line) -> str | None:
-    """What a line is, if its heading says that it is no reviewer and no submission."""
-    for pattern, kind in _HEADED:
-        if means(pattern, line.heading) and line.name != "SD":  # more likely initials
-            return kind
-    # `Text mining` with numbers under it is a submission; `Comments` with a `3 votes` is not.
-    is_prose = means(PROSE, line.heading) and (line.cells or len(line.name.split()) == 1)
-    numbers = sum(number(cell) is not None for cell in line.cells.values())
-    return "no scores" if is_prose and 2 * numbers <= len(line.cells) else None
-
-
-def kinds_by_distance(lines: Sequence[Line]) -> dict[Line, str]:
-    for index in range(max(1, len(lines) - 2), len(lines)):
-        if lines[index].number - lines[index - 1].number > _FAR_OFF:
-            return {line: "far off" for line in lines[index:] if not line.name and line.cells}
-    return {}
-
-
-def kinds_by_content(lines: Sequence[Line]) -> dict[Line, str]:
-    scoring = [position for position, line in enumerate(lines) if line.scored]
-    first, last = (scoring[0], scoring[-1]) if scoring else (0, len(lines))
-    labelled = any(line.name for line in lines)
-    typed = any(line.scored - line.computed for line in lines)
-    kinds = {}
-    for position, line in enumerate(lines):
-        after_gap = position > last and line.number - lines[last].number > position - last
-        if not line.cells and (not line.name or _PLACEHOLDER.fullmatch(line.name)):
-            kinds[line] = "unused"
-        elif line.cells and (
-            typed and line.computed == line.cells.keys() or _is_extreme(line, lines)
-        ):
-            kinds[line] = "a summary"
-        elif labelled and not is_name(line.name) and not line.holds_a_rating():
-            kinds[line] = "no scores"  # a row of units, a rule, or a note in the margin
-        elif not line.scored and not first <= position <= last:
-            beside = lines[max(0, position - 1) : position + 2]
-            if after_gap or _is_side_text(line, beside, labelled):
-                kinds[line] = "no scores"
-    return kinds
-
-
-def _is_side_text(line: Line, beside: Sequence[Line], labelled: bool) -> bool:
-    """Text at the table's edge is a note, unless it stands where a mistyped score would."""
-    if not labelled:
-        return len(line.cells) > 1 or any(len(label(c).split()) > 2 for c in line.cells.values())
-    series = [re.sub(r"\d+", "0", other.name) for other in (line, *beside)]
-    return bool(line.cells) and not ("0" in series[0] and series.count(series[0]) > 2)
-
-
-def _is_extreme(line: Line, lines: Sequence[Line]) -> bool:
-    """Max and Min are also people, so the figures have to bear it out."""
-    return any(
-        means(pattern, line.heading) and sums_up(line, _without_extremes(lines), extreme)
-        for pattern, extreme in (("max|highest", max), ("min|lowest", min))
-    )
-
-
-def _without_extremes(lines: Sequence[Line]) -> list[Line]:
-    return [line for line in lines if not means("max|highest|min|lowest", line.heading)]
-
-
-def sums_up(line: Line, others: Sequence[Line], summary: Callable[[list[float]], float]) -> bool:
-    """Whether the line is, all along and to two decimals, that summary of the others."""
+def _across(lines: Sequence[Line]) -> dict[int, list[float]]:
     crossing = defaultdict(list)
-    for other in others:
-        for key, cell in other.cells.items():
-            if (value := number(cell)) is not None:
-                crossing[key].append(value)
-    own = {key: number(line.cells.get(key)) for key in crossing}
-    return any(len(set(values)) > 1 for values in crossing.values()) and all(
-        value is not None and abs(value - summary(crossing[key])) < 0.0051
-        for key, value in own.items()
+    for line in lines:
+        for key, value in line.numbers().items():
+            crossing[key].append(value)
+    return crossing
+
+
+def sums_up(
+    line: Line, others: Sequence[Line], summaries: Sequence[Summary] = (fmean, sum, median, len)
+) -> bool:
+    """Whether the line is one of those summaries of the others, all along, but for rounding."""
+    own, crossing = line.numbers(), _across(others)
+    if not crossing.keys() <= own.keys() or all(len(set(each)) < 2 for each in crossing.values()):
+        return False
+    in_tenths = all(round(value, 1) == value for value in own.values())
+    slack = 0.0501 if in_tenths and max(own.values()) > 1 else 0.00501
+    return any(
+        all(abs(own[key] - summary(values)) <= slack for key, values in crossing.items())
+        for summary in summaries
     )
 
 
-def looks_like_summary(lines: Sequence[Line]) -> bool:
-    """Whether the last line, whatever its heading, is the mean or the sum of those before it."""
-    return (
-        len(lines) > 2
-        and len(lines[-1].cells) > 2
-        and any(sums_up(lines[-1], lines[:-1], summary) for summary in (fmean, sum))
+def counts_places(line: Line) -> bool:
+    """Whether its numbers are ranks, or count the rows: 1, 2, 3 in some order, or 1, 2, 2, 4."""
+    values = sorted(line.numbers().values())
+    steps = enumerate(values, 1)
+    return len(set(values)) > max(1, len(values) / 2) and all(
+        value == place or place > 1 and value == values[place - 2] for place, value in steps
     )
+
+
+def is_off_scale(line: Line, others: Sequence[Line]) -> bool:
+    """Whether most of its numbers are well above the others', as a budget's or a room's are."""
+    own = list(line.numbers().values())
+    theirs = [value for values in _across(others).values() for value in values]
+    return len(own) > 1 and len(theirs) > 1 and median(own) > 1.5 * max(theirs) > 0

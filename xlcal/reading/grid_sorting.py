@@ -3,17 +3,11 @@
 from collections import Counter
 
 from xlcal.notices import Notice, counted
+from xlcal.reading import grid_kinds as kinds
 from xlcal.reading.cells import Sheet, column_letters
 from xlcal.reading.draft import Draft
 from xlcal.reading.grid_frame import Frame
-from xlcal.reading.grid_lines import (
-    Line,
-    kind_by_heading,
-    kinds_by_content,
-    kinds_by_distance,
-    kinds_by_heading,
-)
-from xlcal.reading.values import number
+from xlcal.reading.grid_lines import Line, counts_places
 
 
 def sorted_out(
@@ -24,18 +18,20 @@ def sorted_out(
     lines = {"column": columns, "row": rows}
     about: dict[str, dict[str, Line]] = {"column": {}, "row": {}}
     unused: Counter[str] = Counter()
-    for judge in (kinds_by_heading, kinds_by_distance, kinds_by_content):
+    for judge in (kinds.by_heading, kinds.by_position, kinds.by_figures, kinds.by_content):
         for direction, crossing in (("column", "row"), ("row", "column")):
-            kinds = judge(lines[direction])
-            for line, kind in kinds.items():
+            aside = judge(lines[direction])
+            if judge is kinds.by_heading and direction == "column":
+                aside = _before_labels(frame, columns) | aside
+            for line, kind in aside.items():
                 about[direction].setdefault(kind, line)
-                if kind == "unused":
+                if kind == kinds.UNUSED:
                     unused[direction] += bool(line.name)
-                elif kind not in ("titles", "tracks"):
+                elif kind not in (kinds.TITLES, kinds.TRACKS):
                     _report(draft, frame.sheet, direction, line, kind, len(lines[crossing]))
-            lines[direction] = [line for line in lines[direction] if line not in kinds]
+            lines[direction] = [line for line in lines[direction] if line not in aside]
             kept = {line.number for line in lines[direction]}
-            for line in lines[crossing] if kinds else ():
+            for line in lines[crossing] if aside else ():
                 line.keep_only(kept)
     draft.left_out += [counted(n, f"unused {direction}") for direction, n in (+unused).items()]
     return lines["row"], lines["column"], about
@@ -47,7 +43,7 @@ def _lines(frame: Frame, draft: Draft) -> tuple[list[Line], list[Line]]:
     top = frame.heading_row + 1 if frame.heading_row else min(scoring, default=1)
     if above := sum(row < top and row != frame.heading_row for row in sheet.rows):
         draft.left_out.append(f"{counted(above, 'row')} above the table")
-    headings = sheet.rows[frame.heading_row] if frame.heading_row else {}
+    headings = frame.headings
     columns = {index: Line(index, cell) for index, cell in headings.items() if index != side}
     rows = []
     for index, cells in sheet.rows.items():
@@ -69,26 +65,39 @@ def _lines(frame: Frame, draft: Draft) -> tuple[list[Line], list[Line]]:
     return rows, [columns[index] for index in sorted(columns)]
 
 
+def _before_labels(frame: Frame, columns: list[Line]) -> kinds.Kinds:
+    """Where the scores follow the labels, what comes before them is a number or a remark."""
+    side = frame.label_column or 0
+    if not any(column.scored for column in columns if column.number > side):
+        return {}
+    return {
+        column: kinds.NOT_SCORES
+        if column.ratings() and not counts_places(column)
+        else kinds.NO_SCORES
+        for column in columns
+        if column.number < side
+    }
+
+
+def line_place(sheet: Sheet, direction: str, line: Line) -> str:
+    in_letters = direction == "column" and sheet.origin != "range"
+    where = f"{direction} {column_letters(line.number) if in_letters else line.number}"
+    return where + (f" ('{line.name[:40]}')" if line.name else "")
+
+
 def _report(
     draft: Draft, sheet: Sheet, direction: str, line: Line, kind: str, crossing: int
 ) -> None:
-    in_letters = direction == "column" and sheet.origin != "range"
-    where = f"{direction} {column_letters(line.number) if in_letters else line.number}"
-    name = f" ('{line.name[:40]}')" if line.name else ""
-    draft.left_out.append(f"{where}{name}: {kind}")
-    numbers = sum(number(cell) is not None for cell in line.cells.values())
-    if kind == "far off" and numbers:
-        message = f"A number in {where}, far from the table, was not read as a score."
-    elif kind == "no scores" and line.name and line.cells and not kind_by_heading(line):
-        message = (
-            f"Only text was found in {where}, so it was left out. If it holds a reviewer's or a "
-            "submission's scores, type them as the others are typed."
-        )
-    elif numbers and (kind == "details" or kind == "a summary" and 2 * numbers < crossing):
-        message = (
-            f"The numbers in {where} were left out because of their heading. If they are a "
-            "reviewer's or a submission's scores, change that heading."
-        )
+    where = line_place(sheet, direction, line)
+    draft.left_out.append(f"{where}: {kind}")
+    has_gaps = kind == kinds.SUMMARY and 0 < 2 * line.ratings() < crossing
+    if kind == kinds.APART and line.ratings():
+        cause, fix = "it stands apart from the table", "close the gap"
+    elif kind == kinds.ONLY_TEXT:
+        cause, fix = "it holds only text", "type them as the others are typed"
+    elif kind == kinds.NOT_SCORES or has_gaps:
+        cause, fix = "of its heading or its place", "rename it and put it among the others"
     else:
         return
+    message = f"Left out {where}, because {cause}. If it does hold scores, {fix}."
     draft.notices.append(Notice("warning", message))

@@ -3,13 +3,12 @@
 import re
 
 from xlcal.notices import InputError, Notice
-from xlcal.reading.cells import Cell, Sheet
+from xlcal.reading.cells import Sheet
 from xlcal.reading.draft import Draft, Entry, Person
 from xlcal.reading.grid_checks import check_names, mostly, warn_of_doubts
 from xlcal.reading.grid_frame import Frame
-from xlcal.reading.grid_lines import (
-    Line,
-)
+from xlcal.reading.grid_kinds import SUMMARY, TITLES, TRACKS
+from xlcal.reading.grid_lines import Line
 from xlcal.reading.grid_sorting import sorted_out
 from xlcal.reading.headings import PERSON, RATING, THING, TITLE, means, plain
 from xlcal.reading.layouts import PLAIN
@@ -23,7 +22,7 @@ def read_grid(frame: Frame, settings: Settings) -> Draft:
     rows, columns, about = sorted_out(frame, draft)
     if not any(row.cells for row in rows):
         raise _no_scores(frame, about)
-    in_rows = _reviewers_in_rows(frame, draft, settings, rows, columns, "titles" in about["column"])
+    in_rows = _reviewers_in_rows(frame, draft, settings, rows, columns, TITLES in about["column"])
     bare = frame.heading_row is None and frame.label_column is None
     first_row, first_column = bare and sheet.chosen_corner or (None, None)
     if frame.label_column is None:
@@ -35,14 +34,10 @@ def read_grid(frame: Frame, settings: Settings) -> Draft:
     right = max(left, columns[-1].number)
     draft.areas.append(sheet.area(top, min(left, columns[0].number), rows[-1].number, right))
     fill_draft(draft, sheet, rows, columns, in_rows)
-    described_by = about["column" if not in_rows else "row"]
-    for kind, texts in (("titles", draft.titles), ("tracks", draft.tracks)):
-        cells = described_by[kind].cells if kind in described_by else {}
-        for line in columns if in_rows else rows:
-            texts[line.name] = (
-                "" if is_error(cells.get(line.number)) else label(cells.get(line.number))
-            )
-    warn_of_doubts(draft, rows, columns, in_rows)
+    papers, described_by = (columns, about["row"]) if in_rows else (rows, about["column"])
+    draft.titles = _texts(described_by.get(TITLES), papers)
+    draft.tracks = _texts(described_by.get(TRACKS), papers)
+    warn_of_doubts(draft, frame, rows, columns, in_rows)
     return draft
 
 
@@ -66,8 +61,13 @@ def fill_draft(
     draft.has_blanks = len(draft.entries) < len(rows) * len(columns)
 
 
+def _texts(line: Line | None, papers: list[Line]) -> dict[str, str]:
+    cells = ((paper.name, line.cells.get(paper.number)) for paper in papers) if line else ()
+    return {name: label(cell) for name, cell in cells if not is_error(cell)}
+
+
 def _no_scores(frame: Frame, about: dict[str, dict[str, Line]]) -> InputError:
-    if any("a summary" in kinds and kinds["a summary"].scored for kinds in about.values()):
+    if any(SUMMARY in kinds and kinds[SUMMARY].scored for kinds in about.values()):
         return InputError(
             "This file has only averages or totals, not the individual reviews that calibration "
             f"needs. {PLAIN.better_export}"
@@ -89,27 +89,21 @@ def _reviewers_in_rows(
     if settings.reviewers_in:
         return settings.reviewers_in == "rows"
     corner = plain(frame.corner)
-    if re.match(rf"{PERSON}s?(?:\b|id|name)", corner) and _is_corner(frame.corner):
+    # `Paper ID` or `Paper \ Reviewer`, but not a title such as `Paper scores 2026`.
+    corner = "" if re.search(rf"\b(?:{RATING}|review)s\b|\d", corner) else corner
+    if re.match(rf"{PERSON}s?(?:\b|id|name)", corner):
         return True
-    if (
-        re.match(THING, corner)
-        and _is_corner(frame.corner)
-        or means(TITLE, corner)
-        or has_title_column
-    ):
+    if re.match(THING, corner) or means(TITLE, corner) or has_title_column:
         return False
-    if mostly(columns, rf"(?:{PERSON}|r|rev) ?#?\d+") or mostly(rows, rf"(?:{THING}|p|s) ?#?\d+"):
+    people_across = mostly(columns, rf"{PERSON} .*|(?:{PERSON}|r|rev) ?#?\d+")
+    numbers_under_names = mostly(rows, r"\d+") and mostly(columns, r"\D+")
+    if people_across or numbers_under_names or mostly(rows, rf"(?:{THING}|p|s) ?#?\d+"):
         message = (
             "Reviewers were taken to be the rows, but the labels suggest the opposite. If so, this "
             "ranking is wrong: give --reviewers-in columns, or head the corner Paper."
         )
         draft.notices.append(Notice("warning", message))
     return True
-
-
-def _is_corner(cell: Cell) -> bool:
-    """`Paper ID` or `Paper \\ Reviewer`, not a title such as `Paper scores 2026`."""
-    return not re.search(rf"\b(?:{RATING}|review)s\b|\d", plain(cell))
 
 
 def numbered(lines: list[Line], prefix: str, start: int | None, gaps: bool) -> list[Line]:

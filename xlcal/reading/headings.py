@@ -9,11 +9,13 @@ from xlcal.scale import folded
 
 PERSON = (
     r"(?:(?:sub)?reviewer|referee|judge|rater|assessor|evaluator|grader|marker|examiner|juror"
-    r"|panell?ist|scorer|(?:pc |committee )?member|gutachter(?:in)?|relecteur|évaluateur|revisor)"
+    r"|panell?ist|scorer|(?:pc |committee )?member|gutachter(?:in)?|relecteur|évaluateur"
+    r"|revisor|prüfer(?:in)?)"
 )
 THING = (
     r"(?:submission|paper|proposal|manuscript|abstract|article|application|applicant|candidate"
-    r"|entry|project|team|talk|poster|session|item|essay|grant|contribution|beitrag|einreichung"
+    r"|entry|project|team|talk|poster|session|item|essay|grant|contribution|student|beitrag"
+    r"|einreichung"
     r"|soumission|proposition|artículo|propuesta)"
 )
 ID = r"(?:id|#|no|nr|num|number|code)"
@@ -32,10 +34,14 @@ STATISTIC = (
     rf"{TOTAL}(?: (?:of |per |by )?(?:{RATING}|review|{PERSON}|{THING}|confidence)s?)*"
     rf"|(?:{RATING}|{PERSON}|{THING}|confidence)s? (?:{TOTAL}|min|max|std|count|range)"
     rf"|(?:min|max|minimum|maximum|lowest|highest) (?:{RATING}|confidence)"
-    r"|minimum|maximum|count|rank(?:ing)?|sd|st ?d ?(?:ev|dev)?|standard deviation|variance|spread"
-    rf"|range|reviews|(?:#|n|no|num|number)(?: of)? ?(?:\w+ )?(?:review|{RATING}|{THING})(?:er)?s"
-    r"|review count|(?:rate |reviewer )?weights?|(?:calibrated|combined|rate)(?: scores?)?"
-    r"|quadratic program"
+    rf"|(?:#|n|no|num|number)(?: of)? ?(?:\w+ )?(?:review|{RATING}|{THING})(?:er)?s|review count"
+    r"|st ?d\.? ?(?:ev|dev)?|standard deviation|(?:rate|reviewer) weights?|quadratic program"
+    r"|(?:calibrated|combined|rate) scores?"
+)
+# Usually a statistic, but a team or a paper could be called that.
+FIGURE = (
+    r"(?:minimum|maximum|count|rank(?:ing)?|place|position|variance|spread|range|reviews|votes"
+    r"|weights?|calibrated|combined|rate)"
 )
 PROSE = (
     r"(?:.* )?(?:comments?|notes?|remarks?|summary|text|justification|reasons?|feedback)(?: .*)?"
@@ -43,7 +49,7 @@ PROSE = (
 DETAIL = (
     r"authors?|speakers?|keywords?|topics?|decision|status|state|affiliation|institution"
     r"|country|e-?mail(?: address)?|date|time|year|pages|type|round|url|link|accept(?:ed)?"
-    r"|scale|threshold|cut-?off|beta"
+    r"|scale|threshold|cut-?off|slots|out of|(?:max |possible )points|duration|room|budget"
 )
 REMARK = f"{PROSE}|{DETAIL}"
 _HINT = re.compile(r"(?<!\d) \([^()]*\d[^()]*\)$| ?[(\[]-?\d+ ?(?:-|–|to|\.\.) ?\+?\d+[)\]]$")
@@ -58,3 +64,8 @@ def plain(heading: Cell) -> str:
 
 def means(pattern: str, heading: Cell) -> bool:
     return re.fullmatch(pattern, plain(heading)) is not None
+
+
+def series(heading: Cell) -> str:
+    """The same for P1 and P2, which are of one series."""
+    return re.sub(r"\d+", "0", plain(heading))

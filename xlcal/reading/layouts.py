@@ -12,6 +12,7 @@ from xlcal.reading.headings import ID, PERSON, RATING, SURENESS, THING, TITLE, T
 Patterns = tuple[str, ...]
 
 BARE_NAME = r"(?:your |full |user ?)?name|who|user"
+_ALSO_DETAILS = "(?:contribution|session|abstract|application)"  # a criterion, a slot, a text
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Layout:
     signature: Patterns = ()  # all of these headings together identify the system
     reviewer: Patterns = (
         rf"{PERSON}(?:'s)? ?name|name (?:of |des |der |du |de la )?(?:the )?{PERSON}s?",
-        rf"{PERSON}s?",
+        rf"{PERSON}s?|(?:reviewed|evaluated|scored|rated|judged) by",
         "your (?:full )?name",
         BARE_NAME,
     )
@@ -34,17 +35,21 @@ class Layout:
     subreviewer_key: Patterns = ()
     submission: Patterns = (
         rf"{THING}s?[ -]?{ID}|{ID} (?:of|de la|des|der) (?:the )?{THING}s?|pid",
-        rf"{THING}s?",
-        rf"(?:which|what|select|choose)\b.*\b{THING}\b.*",
+        rf"(?!{_ALSO_DETAILS}){THING}s?",
+        rf"(?:which|what|select|choose)\b.*\b{THING}\b.*|{THING} (?:being|under|you|to be) .*",
         "number|forum",
         TITLE,
+        rf"{_ALSO_DETAILS}s?",
         ID,
     )
     title: Patterns = (TITLE,)
     track: Patterns = (TRACK,)
     score: Patterns = (
-        r".*\boverall\b.*|ove ?(?:mer|eva|rat|sco|rec|ass)",
+        rf".*\boverall\W+(?:\w+ )?(?:{RATING}|quality|impression|opinion|judge?ment)\b.*"
+        r"|(?:q\d+ \()?overall\W*(?:value\))?"
+        r"|ove ?(?:mer|eva|rat|sco|rec|ass)",
         rf"(?:(?:review|{PERSON}(?:'s)?|{THING}|your|my|final|total|raw) ?)?{RATING}s?|total",
+        rf"(?=.*\boverall\b).*\b(?:{RATING}|rate|recommend|judge)\b.*",
     )
     confidence: Patterns = (r".*confiden(?!tial).*|rev ?con|conf", rf".*{SURENESS}(?!tial).*")
     version: Patterns = ("version|revision",)
@@ -58,7 +63,8 @@ class Layout:
     packed: Patterns = ()  # a column with lines of `Label: score`
     ignored: Patterns = ()
     sheet_is_track: bool = False
-    rows_in_time_order: bool = False
+    is_form: bool = False  # its rows are responses, in the order of time
+    has_accounts: bool = False  # so the reviewer_key is the reviewer's own
     better_export: str = (
         "Download the export with one row for each review and the reviewer's name: in HotCRP, "
         "Download > Reviews > Scores; in EasyChair, Conference data download; in CMT, "
@@ -79,20 +85,27 @@ SYSTEMS = (
         score=(PLAIN.score[0], rf"(?:final )?{RATING}"),  # not `total score`, which may be a sum
         slot=("member #|member name", "number"),
         packed=("scores",),
+        has_accounts=True,
     ),
     Layout(
         "Microsoft CMT",
         signature=("paper id", r"q\d+ ?\(.*"),
         reviewer_key=("reviewer email",),
-        score=(PLAIN.score[0], rf"q\d+ ?\({PLAIN.score[1].replace('|total', '')}\W*(?:value\))?"),
+        score=(
+            PLAIN.score[0],
+            rf"q\d+ ?\({PLAIN.score[1].replace('|total', '')}\W*(?:value\))?",
+            PLAIN.score[2],
+        ),
         ignored=("reviewer number",),
         sheet_is_track=True,
+        has_accounts=True,
         better_export="As a chair, choose Actions > Export to Excel > Reviews in CMT.",
     ),
     Layout(
         "HotCRP",
         signature=("paper", "title", "review|reviewer ?name|ove ?mer|overall merit"),
         ignored=("review",),
+        has_accounts=True,
         better_export="Signed in to HotCRP as a chair, choose Download > Reviews > Scores.",
     ),
     Layout(
@@ -104,20 +117,21 @@ SYSTEMS = (
         submission=("proposal id|einreichungs-?id|id de la proposition", *PLAIN.submission),
         title=("einreichungs-?titel|titre de la proposition", TITLE),
         score=("score|bewertung|punktzahl|wertung|note",),
+        has_accounts=True,
         better_export="In pretalx, export the reviews again with Reviewer name ticked.",
     ),
     Layout(
         "Microsoft Forms",
         signature=("id", "start time", "completion time"),
         version=("id",),
-        rows_in_time_order=True,
+        is_form=True,
         better_export="Set the form to record names, or add a question for the reviewer's name.",
     ),
     Layout(
         "Google Forms",
         signature=("timestamp", r"email address|username|your name|.*\[.+\]"),
         reviewer_key=(*PLAIN.reviewer_key, "username"),
-        rows_in_time_order=True,
+        is_form=True,
         better_export="Set the form to collect email addresses, or ask for the reviewer's name.",
     ),
     Layout(

@@ -1,17 +1,23 @@
 """Reads a list, one review a row, into a draft. Every system's export goes through here."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from xlcal.notices import InputError, Notice, counted
+from xlcal.notices import InputError
 from xlcal.reading.cells import Cell, Sheet
-from xlcal.reading.columns import NOBODY, Column, first
+from xlcal.reading.columns import Column, first
 from xlcal.reading.draft import Draft, Entry, Person
 from xlcal.reading.headings import TOTAL, means
 from xlcal.reading.layouts import Patterns
-from xlcal.reading.roles import Listing, Roles, review_columns
-from xlcal.reading.scores import confidence_value
-from xlcal.reading.values import described, is_error, is_mark, is_name, label, number, remedy
+from xlcal.reading.list_checks import (
+    refuse_spilled_decimals,
+    warn_of_mixed_ids,
+    warn_of_other_lines,
+    with_usable_confidence,
+)
+from xlcal.reading.listing import Listing
+from xlcal.reading.people import labels_of, people_of
+from xlcal.reading.roles import Roles, review_columns
+from xlcal.reading.values import described, is_error, is_mark, is_name, label
 from xlcal.settings import Settings
 
 
@@ -19,49 +25,25 @@ def read_lists(listings: Sequence[Listing], settings: Settings) -> Draft:
     """Several listings are the tracks of one conference."""
     layout = listings[0].layout
     draft = Draft(is_grid=False, shape="one review a row", system=layout.system)
-    draft.rows_in_time_order = layout.rows_in_time_order
+    draft.rows_in_time_order = layout.is_form
     for listing in listings:
         sheet, numbers = listing.sheet, [column.number for column in listing.columns]
         bottom = max(listing.rows, default=listing.heading_row)
         draft.areas.append(sheet.area(listing.heading_row, min(numbers), bottom, max(numbers)))
-        _refuse_spilled_decimals(listing, max(numbers))
-        reviews = review_columns(listing, settings)
+        refuse_spilled_decimals(listing, max(numbers))
+        try:
+            reviews = review_columns(listing, settings)
+        except InputError as error:
+            raise InputError(f"In {sheet.name}: {error}") if len(listings) > 1 else error from None
         if len(reviews) > 1:
             draft.shape = "several reviews a row"
         for roles in reviews:
-            roles = _with_usable_confidence(draft, roles, settings)
+            roles = with_usable_confidence(draft, roles, settings)
             _read_reviews(draft, listing, roles, settings, alone=len(reviews) == 1)
-            if roles.score is reviews[0].score:
-                _note_columns(draft, roles)
+            _note_columns(draft, roles)
+        warn_of_mixed_ids(draft, listing, reviews[0].submission)
+        warn_of_other_lines(draft, listing, reviews[0].score)
     return draft
-
-
-def _refuse_spilled_decimals(listing: Listing, last: int) -> None:
-    """`Ann,P1,4,5` under three headings must not be read as 4."""
-    sheet = listing.sheet
-    for row in listing.rows if sheet.origin == "text" else ():
-        if last + 1 in sheet.rows[row] and number(sheet.rows[row][last + 1]) is not None:
-            raise sheet.refusal(
-                row,
-                last + 1,
-                "holds a number under no heading. A comma in a score or a name may have split a "
-                "cell in two: put that cell in quotes, or give the column a heading.",
-            )
-
-
-def _with_usable_confidence(draft: Draft, roles: Roles, settings: Settings) -> Roles:
-    """A column of prose about expertise, found by its heading alone, need not stop the ranking."""
-    if roles.confidence is None or settings.confidence_column:
-        return roles
-    cells = [cell for cell in roles.confidence.sample() if not is_error(cell)]
-    if 2 * sum(confidence_value(cell) is None for cell in cells) <= len(cells):
-        return roles
-    message = (
-        f"The column '{roles.confidence.heading}' was not used as confidence, because it holds "
-        "neither numbers nor low, medium, high and expert."
-    )
-    draft.notices.append(Notice("warning", message))
-    return replace(roles, confidence=None)
 
 
 def _note_columns(draft: Draft, roles: Roles) -> None:
@@ -93,8 +75,8 @@ def _read_reviews(
     if isinstance(roles.submission, str):
         submissions = [roles.submission] * len(blank)
     else:
-        submissions = _labels(listing, roles.submission)
-    people = _people(draft, listing, roles, submissions, settings)
+        submissions = labels_of(listing, roles.submission)
+    people = people_of(draft, listing, roles, submissions, settings)
     titles, tracks = cells(layout.title), cells(layout.track)
     versions, days, hours = cells(layout.version), cells(layout.time), cells(layout.time_of_day)
     slots = [cells((pattern,)) for pattern in layout.slot]
@@ -161,60 +143,6 @@ def _is_total(sheet: Sheet, row: int, score: Column) -> bool:
 def _unnamed(sheet: Sheet, row: int, column: Column, role: str, score: Cell) -> InputError:
     complaint = f"names no {role} for the score {described(score)}. Fill it in, or delete the row."
     return sheet.refusal(row, column.number, complaint)
-
-
-def _labels(listing: Listing, column: Column) -> list[str]:
-    sheet = listing.sheet
-    labels = column.labels
-    if sheet.merged:
-        labels = [label(sheet.label_cell(row, column.number)) for row in listing.rows]
-    for row, cell in zip(listing.rows, column.cells, strict=True):
-        if is_error(cell):
-            raise _not_a_name(sheet, row, column.number, cell)
-    return labels
-
-
-def _not_a_name(sheet: Sheet, row: int, column: int, cell: Cell) -> InputError:
-    return sheet.refusal(row, column, f"holds {described(cell)} instead of a name. {remedy(cell)}.")
-
-
-def _people(
-    draft: Draft, listing: Listing, roles: Roles, submissions: list[str], settings: Settings
-) -> list[Person]:
-    layout = listing.layout
-    names = _labels(listing, roles.reviewer)
-    keys = _labels(listing, roles.reviewer_key) if roles.reviewer_key else [""] * len(names)
-    keys = ["" if key.lower() in NOBODY else key for key in keys]
-    people = [
-        Person(key if key and name.lower() in NOBODY else name, key)
-        for name, key in zip(names, keys, strict=True)
-    ]
-    if not settings.reviewer_column:
-        _put_in_subreviewers(draft, listing, people)
-    per_paper = means("|".join(layout.per_paper_reviewer), roles.reviewer.heading)
-    unnamed = 0
-    for index, (name, _) in enumerate(people):
-        if name.lower() == "anonymous":
-            people[index] = Person(f"anonymous, {listing.sheet.row_place(listing.rows[index])}")
-            unnamed += 1
-        elif per_paper and name and not any(sign in name for sign in "/~"):
-            people[index] = Person(f"{submissions[index]}/{name}")
-    message = (
-        f"Signed 'anonymous': {counted(unnamed, 'row')}. Each counts as a different person, who "
-        "cannot be calibrated. Fill in the names if you know them."
-    )
-    if unnamed and Notice("warning", message) not in draft.notices:
-        draft.notices.append(Notice("warning", message))
-    return people
-
-
-def _put_in_subreviewers(draft: Draft, listing: Listing, people: list[Person]) -> None:
-    parts = [first(listing.columns, (pattern,)) for pattern in listing.layout.subreviewer]
-    key = first(listing.columns, listing.layout.subreviewer_key)
-    for index, names in enumerate(zip(*(part.labels for part in parts if part), strict=True)):
-        if name := " ".join(filter(None, names)):
-            people[index] = Person(name, key.labels[index] if key else "")
-            draft.columns["subreviewer"] = " + ".join(part.heading for part in parts if part)
 
 
 def _joined(day: Cell, hour: Cell) -> str:

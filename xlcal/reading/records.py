@@ -4,7 +4,7 @@ import json
 
 from xlcal.notices import InputError
 from xlcal.reading.cells import Cell, Row, Sheet, is_blank
-from xlcal.reading.limits import MOST_CELLS, MOST_ROWS, check_limit
+from xlcal.reading.limits import MOST_CELLS, MOST_REVIEWS, check_limit
 
 
 def read_json(text: str, name: str) -> Sheet:
@@ -21,7 +21,7 @@ def read_json(text: str, name: str) -> Sheet:
             f"{name} is not a list of reviews. Export the reviews as a JSON list with one object "
             "a review, or as CSV."
         )
-    check_limit(len(records), MOST_ROWS, "rows")
+    check_limit(len(records), MOST_REVIEWS, "reviews")
     columns: dict[str, int] = {}
     rows: dict[int, Row] = {1: {}}
     for number, record in enumerate(records, 2):

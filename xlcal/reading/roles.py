@@ -1,42 +1,27 @@
-"""Finds a list's heading row, and settles which columns hold the reviews."""
+"""Settles which columns of a list hold the reviews."""
 
 import re
 from dataclasses import dataclass
-from itertools import islice
 
 from xlcal.notices import InputError
-from xlcal.reading.cells import Cell, Sheet
 from xlcal.reading.columns import (
     Column,
-    columns_of,
     first,
     headings_of,
     is_about_confidence,
-    matching,
     named,
     score_candidates,
 )
-from xlcal.reading.headings import ID, PERSON, RATING, STATISTIC, SURENESS, means, plain
-from xlcal.reading.layouts import BARE_NAME, PLAIN, Layout, layout_of
+from xlcal.reading.headings import means
+from xlcal.reading.layouts import Layout
+from xlcal.reading.listing import Listing
 from xlcal.reading.scores import known_words
-from xlcal.reading.values import label, number
+from xlcal.reading.side_by_side import side_by_side
+from xlcal.reading.values import label
 from xlcal.scale import folded
 from xlcal.settings import Settings
 
-_SEARCHED_ROWS = 40
 _BRACKETED = re.compile(r"(.*?) ?\[(.+)\]")  # Google Forms: `Question [Paper]`
-_NUMBERED_REVIEWER = rf"{PERSON} ?#?(\d+)(?: name)?"  # `Reviewer 1`, beside `Score 1`
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A table with one review a row, or with several side by side in each row."""
-
-    sheet: Sheet
-    layout: Layout
-    heading_row: int
-    rows: list[int]
-    columns: list[Column]
 
 
 @dataclass(frozen=True)
@@ -50,86 +35,6 @@ class Roles:
     confidence: Column | None
 
 
-def find_listing(sheet: Sheet, settings: Settings) -> Listing | None:
-    """None where the sheet has no list: it may still hold a grid."""
-    numbers = list(islice(sheet.rows, _SEARCHED_ROWS))
-    claims = {row: _claim(_headings(sheet, row), settings) for row in numbers}
-    best = max(numbers, key=claims.__getitem__, default=None)
-    if best is None or claims[best] < 2:
-        return None
-    headings = _headings(sheet, best)
-    if best + 1 in sheet.rows and _continues_headings(sheet, best + 1, headings):
-        best += 1
-        headings |= sheet.rows[best]
-    layout = layout_of(headings.values())
-    rows = [row for row in sheet.rows if row > best]
-    listing = Listing(sheet, layout, best, rows, columns_of(sheet, headings, rows, layout))
-    return None if _is_grid(listing, settings) else listing
-
-
-def _headings(sheet: Sheet, row: int) -> dict[int, Cell]:
-    merged = {column: cell for (r, column), cell in sheet.merged.items() if r == row}
-    return dict(sorted((merged | sheet.rows[row]).items()))
-
-
-def _claim(headings: dict[int, Cell], settings: Settings) -> int:
-    """How many of the three roles (reviewer, submission, score) a row has a heading for."""
-    texts = [cell for cell in headings.values() if isinstance(cell, str) and len(cell) < 1000]
-    layout = layout_of(texts)
-    reviewer = (*layout.reviewer, *layout.reviewer_key, *layout.per_paper_reviewer)
-    roles = (
-        (settings.reviewer_column, (*reviewer, _NUMBERED_REVIEWER + "$")),
-        (settings.submission_column, (*layout.submission, r".+\[.+\]")),
-        (settings.score_column, (*layout.score, *layout.packed, rf"{RATING} ?#?\d+")),
-    )
-    return (len(texts) > 1) * sum(
-        any(
-            bool(wanted and folded(wanted) in folded(text)) or means("|".join(patterns), text)
-            for text in texts
-        )
-        for wanted, patterns in roles
-    )
-
-
-def _continues_headings(sheet: Sheet, row: int, above: dict[int, Cell]) -> bool:
-    """A second row of headings, as under a merged `Scores`: nothing of its own on the left."""
-    cells = sheet.rows[row]
-    roles = "|".join(PLAIN.score + PLAIN.confidence)
-    return (
-        min(cells) > min(above)
-        and all(number(cell) is None for cell in cells.values())
-        and any(means(roles, cell) for cell in cells.values())
-    )
-
-
-def _is_grid(listing: Listing, settings: Settings) -> bool:
-    """`Paper, Name, Ann, Bob, Total` has a list's words, but its scores are under the names."""
-    columns, layout = listing.columns, listing.layout
-    if layout.system or settings.score_column or settings.reviewer_column or _side_by_side(columns):
-        return False
-    submission = first(columns, layout.submission)
-    reviewer = first(columns, layout.reviewer + layout.reviewer_key + layout.per_paper_reviewer)
-    words = known_words(settings.scale)
-    has_score = first(columns, layout.score) is not None
-    if submission and len(set(ids := list(filter(None, submission.labels)))) < 0.8 * len(ids):
-        return False
-    if reviewer and submission and not means(f"{BARE_NAME}|e-?mail.*", reviewer.heading):
-        # `#` may only count the rows, and `Reviewers` may be merged over their names.
-        return not has_score and (means(ID, submission.heading) or _holds_numbers(reviewer))
-    roles = "|".join((*layout.score, STATISTIC))
-    unexplained = sum(
-        column not in (submission, reviewer)
-        and column.holds_scores(words)
-        and not (means(roles, column.heading) or is_about_confidence(column))
-        for column in columns
-    )
-    return unexplained > has_score
-
-
-def _holds_numbers(column: Column) -> bool:
-    return any(number(cell) is not None for cell in column.sample())
-
-
 def review_columns(listing: Listing, settings: Settings) -> list[Roles]:
     """One set of columns for each review in a row: usually just one."""
     layout = listing.layout
@@ -137,7 +42,7 @@ def review_columns(listing: Listing, settings: Settings) -> list[Roles]:
     columns = [column for column in listing.columns if not means(ignored, column.heading)]
     submission = _submission(listing, columns, settings)
     if isinstance(submission, Column) and not settings.score_column:
-        pairs = _side_by_side(columns)
+        pairs = side_by_side(columns)
         if pairs:
             return [Roles(who, None, submission, score, sure) for who, score, sure in pairs]
     reviewer, key = _reviewer(listing, [c for c in columns if c is not submission], settings)
@@ -147,30 +52,23 @@ def review_columns(listing: Listing, settings: Settings) -> list[Roles]:
     free = [column for column in columns if column not in (submission, reviewer, key, *others)]
     if submission:
         return [Roles(reviewer, key, submission, *_score(listing, free, settings))]
+    papers = _by_paper(free, layout, settings)
+    if not papers or any(means(r"overall.*", paper) for paper in papers):
+        raise InputError(
+            "Cannot tell which column names the submission. Give --submission-column one of "
+            f"{headings_of(listing.columns)}."
+        )
     return [
         Roles(reviewer, key, paper, *_score(listing, questions, settings))
-        for paper, questions in _by_paper(free).items()
+        for paper, questions in papers.items()
     ]
 
 
 def _submission(listing: Listing, columns: list[Column], settings: Settings) -> Column | None:
     if settings.submission_column:
         return named(listing.columns, settings.submission_column, "--submission-column")
-    version = first(columns, listing.layout.version)
-    words = known_words(settings.scale)
-    # `Abstract` heads an id in one system and the text in another.
-    short = [
-        c
-        for c in columns
-        if c is not version and not (means("abstract", c.heading) and c.holds_prose(words))
-    ]
-    found = first(short, listing.layout.submission)
-    if found or _by_paper(columns):
-        return found
-    raise InputError(
-        "Cannot tell which column names the submission. Give --submission-column one of "
-        f"{headings_of(listing.columns)}."
-    )
+    version = first(columns, listing.layout.version)  # a form's ID is the response's
+    return first([c for c in columns if c is not version], listing.layout.submission)
 
 
 def _reviewer(
@@ -205,7 +103,7 @@ def _score(
     if len(found) > 1:
         raise InputError(
             f"Several columns could be the score: {headings_of(found)}. Give the overall one to "
-            "--score-column."
+            "--score-column. If they are reviewers, give their grid alone to --range."
         )
     if not found:
         raise InputError(
@@ -223,21 +121,18 @@ def _score(
     )
 
 
-def _by_paper(columns: list[Column]) -> dict[str, list[Column]]:
+def _by_paper(columns: list[Column], layout: Layout, settings: Settings) -> dict[str, list[Column]]:
+    """A form that scores every paper in one response: `Question [Paper]`, or just `Paper`."""
     papers: dict[str, list[Column]] = {}
     for column in columns:
         if match := _BRACKETED.fullmatch(column.heading):
             question = Column(match[1], column.number, column.cells)
             papers.setdefault(label(match[2]), []).append(question)
-    return papers
-
-
-def _side_by_side(columns: list[Column]) -> list[tuple[Column, Column, Column | None]]:
-    """`Reviewer 1, Score 1, Reviewer 2, Score 2`, or the same headings without numbers."""
-    who = matching(columns, rf"{_NUMBERED_REVIEWER}|{PERSON}")
-    scores = matching(columns, rf"(?:overall )?{RATING} ?#?\d*|{PERSON} ?#?\d+ {RATING}")
-    sure = [column for column in columns if re.search(SURENESS, plain(column.heading))]
-    if len(who) < 2 or len(who) != len(scores):
-        return []
-    confidences: list[Column | None] = [*sure] if len(sure) == len(who) else [None] * len(who)
-    return list(zip(who, scores, confidences, strict=True))
+    if papers or not layout.is_form or first(columns, layout.score):
+        return papers
+    words = known_words(settings.scale)
+    return {
+        column.heading: [Column("Score", column.number, column.cells)]
+        for column in columns
+        if column.holds_scores(words) and not means(r".*\btime|timestamp", column.heading)
+    }

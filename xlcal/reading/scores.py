@@ -1,20 +1,22 @@
 """From the score cells to numbers on one scale: words, marks, negatives, and the guess."""
 
+import math
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from xlcal.notices import InputError, Notice, counted, listed
+from xlcal.notices import InputError, Notice, listed
 from xlcal.reading.draft import Draft, Entry
-from xlcal.reading.values import described, label, number, rating, remedy
-from xlcal.reviews import Bools, Floats
+from xlcal.reading.values import described, is_mark, label, number, rating, remedy, runs_backwards
+from xlcal.reviews import Floats
 from xlcal.scale import RATE_WORDS, Scale, folded, word_scale
 
 LETTERS = tuple("abcdef")
 _RATE_VALUES = {folded(word): value for word, value in RATE_WORDS.words}
-_GOOD = re.compile(r"\b(accept|excellent|exceptional|outstanding)\b")
-_BAD = re.compile(r"\b(reject|poor)\b")
+_GOOD = r"\b(?:accept|excellent|exceptional|outstanding|good)\b"
+_BAD = r"\b(?:reject|poor|bad|not)"
 
 
 def known_words(scale: Scale | None) -> set[str]:
@@ -49,7 +51,8 @@ def score_values(draft: Draft, entries: Sequence[Entry], scale: Scale | None) ->
         if key not in known:
             known[key] = _value(draft, entry, scale, words)
         values[index] = known[key]
-    _refuse_thousands(entries, values)
+    _refuse_ambiguous(entries, values)
+    _check_tracks_agree(draft, entries, values)
     return values
 
 
@@ -59,6 +62,8 @@ def _value(draft: Draft, entry: Entry, scale: Scale | None, words: dict[str, flo
         raise _not_a_score(draft, entry, scale)
     if (whole := folded(label(entry.score))) in words:
         return words[whole]
+    if found.word != "none" and is_mark(found.word):  # also `0: N/A`
+        return np.nan
     own_words = scale is not None and bool(scale.words) and scale != RATE_WORDS
     if found.number is not None and (not own_words or found.number < 0):
         return found.number
@@ -83,7 +88,7 @@ def _not_a_score(draft: Draft, entry: Entry, scale: Scale | None) -> InputError:
             or len(texts) > 2
         ):
             advice += (
-                f" If your scores are words ({listed(sorted(text[:30] for text in texts), 7)}), "
+                f" If your scores are words ({listed(sorted(text[:30] for text in texts), 12)}), "
                 "give them all from worst to best, as in --scale poor,fair,good."
             )
     return entry.sheet.refusal(entry.row, entry.column, complaint + advice)
@@ -99,60 +104,53 @@ def _is_word(cell: object) -> bool:
     )
 
 
-def _refuse_thousands(entries: Sequence[Entry], values: Floats) -> None:
-    """Beside scores in the hundreds, 1,250 may be a thousand and more, or one and a quarter."""
-    if not (np.abs(values) >= 200).any():
+def _refuse_ambiguous(entries: Sequence[Entry], values: Floats) -> None:
+    """Beside 900, 1,250 may be a thousand and more. Beside 75, 80% is not 0.8."""
+    for least, pattern, doubt in (
+        (
+            200,
+            r"[1-9][.,]\d{3}",
+            "thousands or decimals. Write the scores without a thousands separator",
+        ),
+        (
+            2,
+            r"\d\d?(?:[.,]\d+)? ?%",
+            "a share or points. Write all scores with the % sign, or none",
+        ),
+    ):
+        texts = (
+            {e.score for e in entries if isinstance(e.score, str)}
+            if (values >= least).any()
+            else ()
+        )
+        if doubtful := {text for text in texts if re.fullmatch(pattern, text.strip())}:
+            entry = next(entry for entry in entries if entry.score in doubtful)
+            complaint = f"holds {described(entry.score)}, which could be {doubt}."
+            raise entry.sheet.refusal(entry.row, entry.column, complaint)
+
+
+def _check_tracks_agree(draft: Draft, entries: Sequence[Entry], values: Floats) -> None:
+    """Each of CMT's sheets has its own form, and so perhaps its own scale."""
+    if len(draft.areas) < 2:
         return
-    for entry in entries:
-        if isinstance(entry.score, str) and re.fullmatch(r"\s*[1-9][.,]\d{3}\s*", entry.score):
-            raise entry.sheet.refusal(
-                entry.row,
-                entry.column,
-                f"holds {described(entry.score)}, which could be thousands or decimals. Write the "
-                "scores without a thousands separator.",
+    advice = "Rank each track on its own, with --sheet."
+    captioned: dict[str, tuple[float, Entry]] = {}
+    given = defaultdict(list)
+    for entry, value in zip(entries, values.tolist(), strict=True):
+        if math.isnan(value) or not (found := rating(entry.score)):
+            continue
+        given[entry.sheet.name].append(value)
+        other, where = captioned.setdefault(found.word, (value, entry))
+        if found.word and other != value and where.sheet is not entry.sheet:
+            complaint = (
+                f"counts '{found.word}' as {value:g}, but {where.place} counts it as {other:g}."
             )
-
-
-def placeholders(
-    draft: Draft, entries: Sequence[Entry], values: Floats, declared: Scale | None
-) -> Bools:
-    """Which negative numbers mean "not reviewed", with a warning where that is in doubt."""
-    negative = values < 0
-    if declared or not negative.any():
-        return negative & (declared is not None and declared.lowest >= 0)
-    distinct, others = np.unique(values[negative]), values[values >= 0]
-    top = others.max(initial=0)
-    first = entries[int(np.argmax(negative))].place
-    found = f"{counted(int(negative.sum()), 'negative number')} (the first in {first})"
-    if draft.is_grid and _look_like_scores(distinct, others, draft.has_blanks):
-        end = max(top, -distinct[0])
-        message = (
-            f"Left out as not reviewed, though they look like scores: {found}. If they are "
-            f"scores, this ranking is wrong: give --scale=-{end:g}:{end:g} (in a formula, worst "
-            "and best)."
-        )
-        if not len(others):
-            raise InputError(message)
-        draft.notices.append(Notice("warning", message, first))
-    elif not draft.is_grid and len(distinct) == 1 and len(others):
-        message = (
-            f"{distinct[0]:g} was counted as a score, but no other negative value occurs: {found}. "
-            f"If it means not reviewed, give --scale={others.min():g}:{top:g} (in a formula, worst "
-            "and best)."
-        )
-        draft.notices.append(Notice("warning", message, first))
-    return negative & draft.is_grid
-
-
-def _look_like_scores(negatives: Floats, others: Floats, has_blanks: bool) -> bool:
-    """A placeholder is one value: -1 instead of blanks, or something far off such as -99."""
-    top = others.max(initial=0)
-    if len(negatives) > 1:
-        return True
-    if -negatives[0] > max(top, 3):
-        return False
-    whole = bool((others % 1 == 0).all())
-    return negatives[0] != -1 or whole and (has_blanks or top <= 3 and 0 in others)
+            raise entry.sheet.refusal(entry.row, entry.column, f"{complaint} {advice}")
+    tops = [max(scores) for scores in given.values()]
+    if tops and max(tops) - min(tops) > (np.nanmax(values) - np.nanmin(values)) / 3:
+        ranges = [f"{min(v):g} to {max(v):g} in {name}" for name, v in given.items()]
+        message = f"The tracks seem to have different scales ({listed(ranges)}). {advice}"
+        draft.notices.append(Notice("warning", message))
 
 
 def check_within(entries: Sequence[Entry], values: Floats, scale: Scale) -> None:
@@ -174,16 +172,7 @@ def guessed_scale(draft: Draft, entries: Sequence[Entry], values: Floats) -> Sca
     if lowest >= 0 and highest <= 1:
         lowest, highest = 0.0, 1.0
     _warn_of_slip(draft, entries, values)
-    captioned = [found for cell in {entry.score for entry in entries} if (found := rating(cell))]
-    good, bad = (
-        [
-            found.number
-            for found in captioned
-            if found.number is not None and kind.search(found.word)
-        ]
-        for kind in (_GOOD, _BAD)
-    )
-    if good and bad and max(good) < min(bad):
+    if runs_backwards({entry.score for entry in entries}, _GOOD, _BAD):
         return Scale(highest, lowest)
     return Scale(lowest, highest)
 
@@ -202,36 +191,3 @@ def _warn_of_slip(draft: Draft, entries: Sequence[Entry], values: Floats) -> Non
                 "slip or a placeholder, correct it; otherwise confirm the scale with --scale."
             )
             draft.notices.append(Notice("warning", message, place))
-
-
-_SURENESS = {
-    **{"z": 1, "y": 2, "x": 3},  # HotCRP's letters
-    **{"none": 0, "very low": 0.5, "low": 1, "medium": 2, "high": 3, "very high": 4, "expert": 4},
-    **{"no familiarity": 1, "some familiarity": 2, "knowledgeable": 3, "moderate": 2},
-}
-
-
-def confidence_value(cell: object) -> float | None:
-    """NaN where none is stated, and None where the cell cannot be read."""
-    found = rating(cell)
-    if found is None:
-        return np.nan if cell is None else None
-    if (value := number(cell)) is not None:
-        return value if value >= 0 else np.nan
-    return _SURENESS.get(found.word, np.nan if found.is_mark else None)
-
-
-def confidence_values(entries: Sequence[Entry]) -> Floats | None:
-    values = np.full(len(entries), np.nan)
-    for index, entry in enumerate(entries):
-        if entry.confidence is None:
-            continue
-        value = confidence_value(entry.confidence)
-        if value is None:
-            fix = remedy(entry.confidence) or "Type a number, or low, medium, high or expert"
-            complaint = f"holds {described(entry.confidence)}, which is not a confidence."
-            raise entry.sheet.refusal(
-                entry.row, entry.confidence_column, f"{complaint} {fix}, or clear the cell."
-            )
-        values[index] = value
-    return None if np.isnan(values).all() else values

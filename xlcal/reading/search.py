@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from xlcal.notices import InputError, listed
+from xlcal.notices import InputError, Notice, listed
 from xlcal.reading.cells import Book, Sheet
 from xlcal.reading.columns import columns_of, first
 from xlcal.reading.draft import Draft
@@ -10,8 +10,9 @@ from xlcal.reading.grid_frame import find_frame, scored_cells
 from xlcal.reading.grids import read_grid
 from xlcal.reading.headings import ID, THING, TITLE, means
 from xlcal.reading.layouts import PLAIN
+from xlcal.reading.limits import MOST_GRID_CELLS, check_limit
+from xlcal.reading.listing import Listing, find_listing
 from xlcal.reading.lists import read_lists
-from xlcal.reading.roles import Listing, find_listing
 from xlcal.reading.roster import submission_key
 from xlcal.reading.values import is_name
 from xlcal.scale import folded
@@ -28,7 +29,12 @@ def find_reviews(book: Book, settings: Settings) -> Draft:
         sheet = _likeliest(sheets, listings, settings)
         chosen = [listing for listing in listings if listing.sheet is sheet]
     draft = read_lists(chosen, settings) if chosen else _read_grid(sheet, settings)
-
+    if book.sheets[0].ends_abruptly:
+        message = (
+            "The last line has fewer cells than the others, and no line end. If the file was cut "
+            "short, reviews are missing: download it again."
+        )
+        draft.notices.append(Notice("warning", message))
     read = {listing.sheet.name for listing in chosen} or {sheet.name}
     for other in book.sheets:
         if other.rows and other.name not in read and not _add_catalogue(draft, other):
@@ -74,15 +80,16 @@ def _likeliest(sheets: list[Sheet], listings: list[Listing], settings: Settings)
 def _claim(sheet: Sheet, listing: Listing | None, settings: Settings) -> int:
     """3 for a system's export, 2 for a whole list or grid, 1 for a few numbers."""
     if listing:
-        layout, columns = listing.layout, listing.columns
-        reviewer = first(columns, layout.reviewer + layout.reviewer_key + layout.per_paper_reviewer)
-        is_scored = first(columns, layout.score) or settings.score_column
-        if not (listing.rows and is_scored and (reviewer or settings.reviewer_column)):
-            return 1
-        return 3 if layout.system else 2
-    counts = [len(columns) for columns in scored_cells(sheet, settings.scale).values()]
-    is_grid = sum(count > 1 for count in counts) > 1 and not _is_catalogue(sheet)
-    return 2 if is_grid else int(any(counts))
+        is_scored = first(listing.columns, listing.layout.score) or settings.score_column
+        if listing.rows and is_scored:
+            return 3 if listing.layout.system else 2
+    scored = [columns for columns in scored_cells(sheet, settings.scale).values() if columns]
+    is_table = len(scored) > 1 and len(set().union(*scored)) > 1 and not _is_catalogue(sheet)
+    return (
+        2
+        if is_table or scored and means("reviews|scores|ratings", sheet.name)
+        else int(bool(scored))
+    )
 
 
 def _read_grid(sheet: Sheet, settings: Settings) -> Draft:
@@ -93,6 +100,7 @@ def _read_grid(sheet: Sheet, settings: Settings) -> Draft:
             f"headings seem to be {listed([f'{cell!s:.40}' for cell in headings], 20)}. For a "
             "grid, leave those options out."
         )
+    check_limit(sum(map(len, sheet.rows.values())), MOST_GRID_CELLS, "filled cells in a grid")
     return read_grid(find_frame(sheet, scored_cells(sheet, settings.scale)), settings)
 
 

@@ -8,14 +8,14 @@ from defusedxml.ElementTree import iterparse
 
 from xlcal.notices import InputError
 from xlcal.reading.cells import UNSAVED, Book, Cell, Row, Sheet, is_blank
-from xlcal.reading.limits import MOST_CELLS, MOST_ROWS, check_limit
+from xlcal.reading.limits import MOST_CELLS, MOST_REVIEWS, check_limit
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 
 
 def read_spreadsheetml(text: str, name: str) -> Book:
-    check_limit(text.count("<"), MOST_CELLS, "XML tags")
-    check_limit(text.count("Row>"), 2 * MOST_ROWS, "XML row tags")
+    check_limit(text.count("<"), 2 * MOST_CELLS, "XML tags")
+    check_limit(text.count("</Row>"), MOST_REVIEWS, "rows")
     try:
         sheets = _sheets(text.lstrip())
     except (ParseError, DefusedXmlException, ValueError) as error:

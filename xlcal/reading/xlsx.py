@@ -26,7 +26,7 @@ from xlcal.reading.cells import (
     is_blank,
     parse_reference,
 )
-from xlcal.reading.limits import MOST_BYTES, MOST_CELLS, MOST_ROWS, check_limit
+from xlcal.reading.limits import MOST_BYTES, MOST_CELLS, check_limit, check_table
 
 _SAVE_AS = "Open it in Excel or LibreOffice, and use Save As with the type Excel Workbook (.xlsx)."
 _SUMMING_UP = re.compile(
@@ -66,14 +66,16 @@ def _check_archive(archive: zipfile.ZipFile, name: str) -> None:
     # Counting tags takes a moment; parsing them would take minutes and gigabytes.
     tags = 0
     for part in (part for part in parts if part.endswith(".xml")):
-        rows = since_row = 0
+        rows = values = since_row = 0
         with archive.open(part) as stream:
             while chunk := stream.read(1 << 20):
                 opened = chunk.count(b"<") - chunk.count(b"</")
                 rows += chunk.count(b"row>")
+                values += chunk.count(b"</v>") + chunk.count(b"</is>")
                 tags += opened
                 since_row = 0 if re.search(b"row[ >]|si>|</r>|<c r=", chunk) else since_row + opened
-                check_limit(rows, MOST_ROWS, "rows")
+                if rows:  # some of them may only be formatted
+                    check_table(min(rows, values), values)
                 check_limit(tags, 2 * MOST_CELLS, "XML elements")
                 check_limit(since_row, _MOST_LOOSE_ELEMENTS, "XML elements outside its rows")
 

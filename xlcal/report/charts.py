@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence, Sized
+from itertools import cycle
 from typing import Any, TypeVar
 
 from xlsxwriter.utility import xl_range_abs
@@ -88,14 +89,15 @@ def _ranking(canvas: _Canvas, result: Result, ranked: list[Submission]) -> Any:
             }
         )
     scale = result.reading.reviews.scale
-    for cut in (cut for cut in result.cuts if 0 < cut.slots < cut.submissions):
+    drawn = [cut for cut in result.cuts if 0 < cut.slots < cut.submissions]
+    for cut, colour in zip(drawn, cycle((CUT_COLOUR, INK, "#7B3FA0", "#00838F"))):
         if cut.track is None:
             across, up = [cut.slots + 0.5] * 2, [scale.worst, scale.best]
         else:
             scores: list[Any] = [s.combined for s in ranked if s.track == cut.track]
             across, up = [0, len(ranked) + 1], [(scores[cut.slots - 1] + scores[cut.slots]) / 2] * 2
         name = f"The cut{f' in {cut.track}' if cut.track else ''}: {cut.slots:,}"
-        chart.add_series(_line(canvas, name, across, up, CUT_COLOUR))
+        chart.add_series(_line(canvas, name, across, up, colour))
     ends = {"min": 0, "max": len(ranked) + 1, "num_format": "0", "label_position": "low"}
     chart.set_x_axis(
         _axis("Place in the ranking" + _of(shown, ranked), grid=False)

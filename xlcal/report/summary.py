@@ -36,10 +36,18 @@ def receipt(result: Result) -> Lines:
         ("Scale", scale_line(reviews.scale, read.scale_assumed)),
         ("Skipped", "; ".join(skipped) or "No score was skipped"),
     ]
+    if read.is_grid:  # where a total or a heading taken for a reviewer shows at a glance
+        lines.insert(2, ("Reviewers", _first_and_last(reviews.reviewers)))
+        lines.insert(3, ("Submissions", _first_and_last(reviews.submissions)))
     if read.left_out:
         more = f"; and {len(read.left_out) - 8:,} more" if len(read.left_out) > 8 else ""
         lines.append(("Not read", "; ".join(read.left_out[:8]) + more))
     return lines
+
+
+def _first_and_last(names: tuple[str, ...]) -> str:
+    shown = [name[:30] for name in (names if len(names) < 7 else (*names[:2], "...", *names[-3:]))]
+    return "; ".join(shown)
 
 
 def scale_line(scale: Scale, assumed: bool) -> str:
@@ -51,7 +59,7 @@ def scale_line(scale: Scale, assumed: bool) -> str:
         text = f"{scale.lowest:g} to {scale.highest:g}, {direction} is better"
     if not assumed:
         return text
-    return f"ASSUMED {text}. If not, give --scale WORST:BEST (in a formula, worst and best)."
+    return f"ASSUMED {text}. If not, give --scale WORST:BEST."
 
 
 def decisions_line(result: Result) -> str:

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from xlcal.decisions.reasons import decimals
+from xlcal.notices import for_formula
 from xlcal.report.summary import METHOD_NAMES, advice, decisions_line, receipt
 from xlcal.results import Result, Submission
 
@@ -200,7 +201,7 @@ def check_table(result: Result) -> Table:
     ]
     columns = [
         Column("Check", 18, None, lambda line: line[0]),
-        Column("Finding", 100, None, lambda line: line[1]),
+        Column("Finding", 100, None, lambda line: for_formula(line[1])),
     ]
     return Table(columns, lines)
 

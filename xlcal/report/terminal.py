@@ -12,7 +12,7 @@ from xlcal.report import summary
 from xlcal.results import Result
 
 _TOP = 10
-_LABEL_WIDTH = 11
+_LABEL_WIDTH = 13
 
 
 def report(result: Result) -> str:
@@ -55,7 +55,7 @@ def _top_of_ranking(result: Result) -> list[str]:
     ranked = [submission for submission in result.submissions if submission.rank]
     method, places = result.settings.method, decimals(result.reading.reviews.scale)
     sharing = Counter(submission.rank for submission in ranked)
-    rows = [["Rank", "Submission", "Score", "Mean", "Likely rank", "Chance", "Decision"]]
+    rows = [["Rank", "Submission", "Score", "Mean", "Likely rank", "Chance", "Decision", "Track"]]
     for s in ranked[:_TOP]:
         name = f"{s.id}  {s.title or ''}".strip()
         rows.append(
@@ -67,9 +67,10 @@ def _top_of_ranking(result: Result) -> list[str]:
                 f"{s.rank_best} to {s.rank_worst}",
                 "" if s.p_accept is None else percent(s.p_accept),
                 s.decision or "",
+                s.track or "",
             ]
         )
-    shown = len(rows[0]) if result.cuts else -2
+    shown = -3 if not result.cuts else None if result.cuts[0].track else -1
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)][:shown]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     part = f"Top {_TOP} of {len(ranked):,}" if len(ranked) > _TOP else "Ranking"

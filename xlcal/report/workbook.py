@@ -170,8 +170,10 @@ def _add_table(
     sheet.freeze_panes(1, frozen)
     sheet.autofilter(0, 0, len(table.records), last)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # ids are text on purpose
-    if table.columns[last].heading == "Why" and not roomy:
-        sheet.print_area(0, 0, len(table.records), last - 1)  # on paper, the agenda has them
+    # On paper, the columns after this one would make the rest too small to read.
+    headings = [column.heading for column in table.columns]
+    if "Move against plain mean" in headings:
+        sheet.print_area(0, 0, len(rows), headings.index("Move against plain mean"))
 
 
 def _fit_heights(sheet: Any, rows: list[list[Value]], wrapped: dict[int, float]) -> None:
