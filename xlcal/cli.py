@@ -30,7 +30,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             click.echo(f"xlcal: {error}", err=True)
-            ctx.exit(2)
+        except MemoryError:
+            click.echo(
+                "xlcal: Out of memory. Close other programs, or rank fewer tracks at once.",
+                err=True,
+            )
+        ctx.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
