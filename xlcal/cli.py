@@ -35,7 +35,7 @@ class _Commands(click.Group):
                 "xlcal: Out of memory. Close other programs, or rank fewer tracks at once.",
                 err=True,
             )
-        ctx.exit(2)
+        raise SystemExit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
