@@ -18,7 +18,10 @@ def sorted_out(
     lines = {"column": columns, "row": rows}
     about: dict[str, dict[str, Line]] = {"column": {}, "row": {}}
     unused: Counter[str] = Counter()
-    for judge in (kinds.by_heading, kinds.by_position, kinds.by_figures, kinds.by_content):
+    judges = [kinds.by_heading, kinds.by_position, kinds.by_figures, kinds.by_content]
+    if frame.sheet.chosen_corner:  # by --range or a template, so all of it is the table
+        judges.remove(kinds.by_position)
+    for judge in judges:
         for direction, crossing in (("column", "row"), ("row", "column")):
             aside = judge(lines[direction])
             if judge is kinds.by_heading and direction == "column":
@@ -92,7 +95,7 @@ def _report(
     draft.left_out.append(f"{where}: {kind}")
     has_gaps = kind == kinds.SUMMARY and 0 < 2 * line.ratings() < crossing
     if kind == kinds.APART and line.ratings():
-        cause, fix = "it stands apart from the table", "close the gap"
+        cause, fix = "it stands apart from the table", "close the gap, or take it in with --range"
     elif kind == kinds.ONLY_TEXT:
         cause, fix = "it holds only text", "type them as the others are typed"
     elif kind == kinds.NOT_SCORES or has_gaps:
