@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.panels import KINDS, Panel, simulate
-from xlcal.decisions.chances import Pool
+from xlcal.decisions.cut import Pool
 from xlcal.decisions.next_reviews import chance_of_change
 from xlcal.methods.combined import fit_combined
 from xlcal.reviews import Floats, Ints, Reviews

@@ -10,7 +10,8 @@ import numpy as np
 from scipy.stats import norm, rankdata
 
 from benchmarks.panels import KINDS, SIZES, Panel, simulate
-from xlcal.decisions.chances import Pool, chances
+from xlcal.decisions.chances import chances
+from xlcal.decisions.cut import Pool
 from xlcal.decisions.profiles import describe_reviewers
 from xlcal.decisions.verdict import verdict
 from xlcal.methods.combined import fit_combined

@@ -21,7 +21,8 @@ import openpyxl
 from benchmarks import peers
 from benchmarks.panels import simulate, write_csv
 from xlcal import udfs
-from xlcal.decisions.chances import Pool, chances
+from xlcal.decisions.chances import chances
+from xlcal.decisions.cut import Pool
 from xlcal.methods.combined import fit_combined
 from xlcal.reviews import Reviews
 

@@ -11,6 +11,7 @@ from typing import Any
 import xlwings as xw
 
 from xlcal.notices import InputError, for_formula
+from xlcal.report.tables import Value, inert
 from xlcal.udfs.arguments import Rows
 from xlcal.udfs.help import ARGUMENT_HELP
 
@@ -44,14 +45,12 @@ def refusal(message: str) -> Rows:
     return [[" ".join(["#XLCAL", *message.split()])]]
 
 
-def as_cells(rows: Iterable[Iterable[object]]) -> Rows:
+def as_cells(rows: Iterable[Iterable[Value]]) -> Rows:
     return [[_cell(value) for value in row] for row in rows]
 
 
-def _cell(value: object) -> object:
+def _cell(value: Value) -> Value:
     if value is None or isinstance(value, float) and not math.isfinite(value):
         return ""
     # A result is inert where it spills, but not once it is pasted elsewhere or saved as CSV.
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value
+    return inert(value)

@@ -91,7 +91,7 @@ def analyse(reading: Reading, settings: Settings, fits: Fits | None = None) -> R
         reviewers=tuple(reviewers),
         verdict=verdict(reviews, combined),
         notices=tuple(sorted(notices, key=lambda notice: notice.level != "warning")),
-        cuts=tuple(Cut(c.track, c.slots, len(c.members)) for c in meeting.contests),
+        cuts=tuple(Cut(c.track, c.slots, len(c.members)) for c in meeting.pools),
         agenda=tuple(ids[index] for index in meeting.agenda),
         pivotal_reviews=tuple(
             PivotalReview(

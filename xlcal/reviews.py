@@ -13,6 +13,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
+DUST = 1e-9  # differences below this are rounding error, so scores on 0..1 this close are equal
+
 
 @dataclass(frozen=True, eq=False)
 class Reviews:
@@ -74,6 +76,13 @@ class Reviews:
 def ratio(top: Floats, bottom: Floats | Ints, otherwise: float = np.nan) -> Floats:
     """`top / bottom`, and `otherwise` where the bottom is 0."""
     return np.divide(top, bottom, out=np.full(len(top), otherwise), where=bottom != 0)
+
+
+def placed(values: Floats, present: Bools) -> Floats:
+    """The values in the places that are present, and NaN in the others."""
+    result = np.full(len(present), np.nan)
+    result[present] = values
+    return result
 
 
 def extremes(index: Ints, values: Floats, size: int) -> tuple[Floats, Floats]:

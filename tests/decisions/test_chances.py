@@ -6,7 +6,8 @@ from scipy.stats import rankdata
 
 from benchmarks.panels import simulate
 from tests.builders import from_grid
-from xlcal.decisions.chances import Pool, chances
+from xlcal.decisions.chances import chances
+from xlcal.decisions.cut import Pool
 from xlcal.methods.combined import fit_combined
 
 

@@ -4,7 +4,7 @@ import pytest
 from benchmarks.advice import trial, with_extra
 from benchmarks.panels import simulate
 from tests.builders import from_grid
-from xlcal.decisions.chances import Pool
+from xlcal.decisions.cut import Pool
 from xlcal.decisions.next_reviews import chance_of_change
 from xlcal.methods.combined import fit_combined
 

@@ -10,7 +10,8 @@ from benchmarks.coverage import judge, worst_band
 from benchmarks.panels import KINDS, assign, numbered, simulate, spearman
 from tests.builders import from_grid
 from tests.methods.gibbs import sample_qualities
-from xlcal.decisions.chances import Pool, chances
+from xlcal.decisions.chances import chances
+from xlcal.decisions.cut import Pool
 from xlcal.methods import combined
 from xlcal.methods.combined import Estimate, fit_combined
 from xlcal.methods.mean import plain_mean

@@ -11,21 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from xlcal.decisions.cut import Pool, ranks
 from xlcal.methods.combined import CombinedFit
 from xlcal.methods.doubt import Z_90
-from xlcal.methods.rounding import DUST
-from xlcal.reviews import Floats, Ints, Reviews
+from xlcal.reviews import DUST, Floats, Reviews
 
 RANK_LEVELS = 48
 CUT_LEVELS = 40
-
-
-@dataclass(frozen=True)
-class Pool:
-    """Reviewed submissions that compete for the same slots."""
-
-    members: Ints
-    slots: int
 
 
 @dataclass(frozen=True)
@@ -39,8 +31,7 @@ def chances(reviews: Reviews, fit: CombinedFit, pools: Sequence[Pool]) -> Chance
     best, worst, p_accept = np.full((3, len(reviews.submissions)), np.nan)
     reviewed = reviews.submission_counts > 0
     low, high = _rank_interval(fit.quality[reviewed], fit.quality_sd[reviewed])
-    score = fit.score.value[reviewed]
-    rank = 1 + len(score) - np.searchsorted(np.sort(score), score + DUST, side="right")
+    rank = ranks(fit.score.value[reviewed])
     best[reviewed], worst[reviewed] = np.minimum(low, rank), np.maximum(high, rank)
     for pool in pools:
         members = pool.members

@@ -7,25 +7,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcal.decisions.chances import Pool
 from xlcal.notices import InputError, Notice, counted, listed
-from xlcal.reviews import Floats, Ints, Reviews
+from xlcal.reviews import DUST, Floats, Ints, Reviews
 from xlcal.scale import folded
 from xlcal.settings import Quota, Settings
 
-TIE = 1e-9  # scores on 0..1 that are closer than this are equal
 ABOVE, ON, BELOW = 1, 0, -1  # of the cut line; a tie across it is on it
 
 
 @dataclass(frozen=True)
-class Contest(Pool):
+class Pool:
+    """Reviewed submissions that compete for the same slots."""
+
+    members: Ints
+    slots: int
     track: str | None = None
 
 
 def ranks(scores: Floats) -> Floats:
     """1 is best, equal scores share the better rank, and NaN stays NaN."""
     ordered = np.sort(scores[~np.isnan(scores)])
-    better = len(ordered) - np.searchsorted(ordered, scores + TIE, side="right")
+    better = len(ordered) - np.searchsorted(ordered, scores + DUST, side="right")
     return np.where(np.isnan(scores), np.nan, better + 1)
 
 
@@ -34,11 +36,11 @@ def last_places(scores: Floats) -> Floats:
     return np.count_nonzero(~np.isnan(scores)) + 1 - ranks(-scores)
 
 
-def contests(reviews: Reviews, quotas: Sequence[Quota]) -> tuple[list[Contest], list[Notice]]:
+def pools_of(reviews: Reviews, quotas: Sequence[Quota]) -> tuple[list[Pool], list[Notice]]:
     """Who competes for how many slots."""
     reviewed = np.flatnonzero(reviews.submission_counts)
     tracks = [reviews.tracks.get(reviews.submissions[index]) for index in reviewed]
-    found: list[Contest] = []
+    found: list[Pool] = []
     roomy = []
     for quota in quotas:
         track = quota.track and _track_named(reviews, quota.track, found)
@@ -47,12 +49,12 @@ def contests(reviews: Reviews, quotas: Sequence[Quota]) -> tuple[list[Contest], 
         slots = share if quota.is_share else int(quota.amount)
         if slots > len(members):
             roomy.append(f"{slots:,} for {len(members):,}" + (f" in {track}" if track else ""))
-        found.append(Contest(members, min(slots, len(members)), track))
+        found.append(Pool(members, min(slots, len(members)), track))
     notices = []
     if roomy:
         message = f"More slots than reviewed submissions ({listed(roomy)}), so all are accepted."
         notices.append(Notice("warning", message))
-    if found and found[0].track and (left := set(tracks) - {contest.track for contest in found}):
+    if found and found[0].track and (left := set(tracks) - {pool.track for pool in found}):
         count = counted(sum(name in left for name in tracks), "submission")
         names = listed(sorted(name or "no track" for name in left))
         message = f"--accept gives no quota for {names}, which leaves {count} without a decision."
@@ -60,7 +62,7 @@ def contests(reviews: Reviews, quotas: Sequence[Quota]) -> tuple[list[Contest], 
     return found, notices
 
 
-def _track_named(reviews: Reviews, wanted: str, earlier: list[Contest]) -> str:
+def _track_named(reviews: Reviews, wanted: str, earlier: list[Pool]) -> str:
     known = {folded(track): track for track in reviews.tracks.values()}
     if not known:
         raise InputError(
@@ -68,7 +70,7 @@ def _track_named(reviews: Reviews, wanted: str, earlier: list[Contest]) -> str:
             "Track, or give one number."
         )
     track = known.get(folded(wanted))
-    if track is None or any(contest.track == track for contest in earlier):
+    if track is None or any(pool.track == track for pool in earlier):
         raise InputError(
             f"--accept names the track '{wanted}'{' twice' if track else ', which is not there'}. "
             f"Give one quota for each of {listed(sorted(known.values()), 20)}."

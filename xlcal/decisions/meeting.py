@@ -24,7 +24,7 @@ WORTH_A_REVIEW = 0.02  # the chance that it changes a decision
 class Meeting:
     """Submissions and reviews are given by their numbers in `Reviews`."""
 
-    contests: list[cut.Contest]
+    pools: list[cut.Pool]
     chances: Chances
     track_rank: Floats
     decisions: list[str | None]
@@ -45,34 +45,32 @@ def prepare_meeting(
 ) -> Meeting:
     """`by_method` holds scores on 0..1, and `without` the chosen one's without each review."""
     scores, names = by_method[settings.method], reviews.submissions
-    contests, notices = cut.contests(reviews, settings.accept)
-    odds = chances(reviews, fit, contests)
-    side, mean_side = cut.sides(scores, contests), cut.sides(by_method["mean"], contests)
+    pools, notices = cut.pools_of(reviews, settings.accept)
+    odds = chances(reviews, fit, pools)
+    side, mean_side = cut.sides(scores, pools), cut.sides(by_method["mean"], pools)
     decisions = cut.decide(side, odds.p_accept, settings)
     discussed = np.array([decision == "discuss" for decision in decisions])
     explained = discussed | (np.abs(side - mean_side) > 0)
     reasons = {
         index: reason(reviews, fit, settings.method, reviews.of_submission(index), standing)
-        for contest in contests
-        for index, standing in _standings(
-            reviews, contest, scores, by_method["mean"], odds, explained
-        )
+        for pool in pools
+        for index, standing in _standings(reviews, pool, scores, by_method["mean"], odds, explained)
     }
-    by_track = [contest for contest in contests if contest.track]
+    by_track = [pool for pool in pools if pool.track]
 
     # Someone has to break a tie across the cut. After that, the nearer a coin toss the sooner.
     urgency = (side == cut.ON) - np.abs(odds.p_accept - 0.5)
-    change = chance_of_change(reviews, fit, contests)
+    change = chance_of_change(reviews, fit, pools)
     promising = cut.by_falling(change, np.flatnonzero(change >= WORTH_A_REVIEW), names)
     return Meeting(
-        contests=contests,
+        pools=pools,
         chances=odds,
         track_rank=cut.ranks_within(scores, by_track),
         decisions=decisions,
-        flags=flags(reviews, list(by_method.values()), contests, decisions),
+        flags=flags(reviews, list(by_method.values()), pools, decisions),
         reasons=reasons,
         agenda=cut.by_falling(urgency, np.flatnonzero(discussed), names),
-        pivotal=pivotal_reviews(reviews, scores, without, side, contests),
+        pivotal=pivotal_reviews(reviews, scores, without, side, pools),
         next_reviews={index: float(change[index]) for index in promising[:MOST_NEXT_REVIEWS]},
         notices=notices,
     )
@@ -80,17 +78,17 @@ def prepare_meeting(
 
 def _standings(
     reviews: Reviews,
-    contest: cut.Contest,
+    pool: cut.Pool,
     scores: Floats,
     means: Floats,
     odds: Chances,
     wanted: Bools,
 ) -> Iterator[tuple[int, Standing]]:
-    own, mean = scores[contest.members], means[contest.members]
+    own, mean = scores[pool.members], means[pool.members]
     rank, mean_rank = cut.ranks(own), cut.ranks(mean)
     last, mean_last = cut.last_places(own), cut.last_places(mean)
-    for n in np.flatnonzero(wanted[contest.members]):
-        index = int(contest.members[n])
+    for n in np.flatnonzero(wanted[pool.members]):
+        index = int(pool.members[n])
         standing = Standing(
             mean=float(reviews.scale.from_unit(mean[n])),
             score=float(reviews.scale.from_unit(own[n])),
@@ -98,7 +96,7 @@ def _standings(
             mean_is_tied=mean_last[n] > mean_rank[n],
             rank=int(rank[n]),
             chance=odds.p_accept[index],
-            tied_across_cut=rank[n] <= contest.slots < last[n],
-            track=contest.track,
+            tied_across_cut=rank[n] <= pool.slots < last[n],
+            track=pool.track,
         )
         yield index, standing

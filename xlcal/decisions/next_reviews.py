@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtr
 
-from xlcal.decisions.chances import Pool
+from xlcal.decisions.cut import Pool
 from xlcal.methods.combined import CombinedFit
 from xlcal.reviews import Floats, Reviews
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from xlcal.methods.combined import CombinedFit
 from xlcal.methods.doubt import Z_90
-from xlcal.methods.rounding import DUST
-from xlcal.reviews import Floats, Reviews
+from xlcal.reviews import DUST, Floats, Reviews
 
 FEWEST_TO_JUDGE = 15  # reviews that can be compared with another of the same submission
 CLEAR_EVIDENCE = 6.5  # a log likelihood ratio that fair panels seldom reach by luck

@@ -16,10 +16,10 @@ from xlcal.methods.groups import flat_reviewers
 from xlcal.methods.habits import Scores, log_chance_of_scores
 from xlcal.methods.norms import SCORE_VARIANCE
 from xlcal.methods.propagation import Beliefs, propagate
-from xlcal.methods.rounding import DUST, expected_score, scale_step
+from xlcal.methods.rounding import expected_score, scale_step
 from xlcal.methods.shared_doubt import shared_doubt
 from xlcal.methods.traits import leniency_of, reliability_of, spread_of
-from xlcal.reviews import Bools, Floats, Ints, Reviews
+from xlcal.reviews import DUST, Bools, Floats, Ints, Reviews, placed
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,6 @@ class CombinedFit:
     score_without: Floats  # its submission's score without it; NaN for an only review
     held_out: Floats  # the score that all the other reviews lead us to expect from this one
     # For the panel, in the units of `quality`.
-    field_sd: float  # how much submissions differ
     review_sd: float  # how far one more review, by a typical stranger, would be from the truth
 
 
@@ -66,8 +65,8 @@ def fit_combined(reviews: Reviews) -> CombinedFit:
     def as_score(quality: Floats) -> Floats:
         return expected_score(norms.centre + quality, norms.typical_noise, scores.step)
 
-    quality = _placed(messages.pooled(scores, norms)[0], reviewed)
-    doubt = _placed(doubt_of_quality(scores, beliefs), reviewed)
+    quality = placed(messages.pooled(scores, norms)[0], reviewed)
+    doubt = placed(doubt_of_quality(scores, beliefs), reviewed)
     shared = shared_doubt(reviews, norms)
     margin = Z_90 * np.sqrt(doubt + shared.of_score + doubt_of_scale(scores, beliefs, quality))
     # Near an end, noise can only pull the average inward. Cover the score without noise as well.
@@ -77,7 +76,7 @@ def fit_combined(reviews: Reviews) -> CombinedFit:
     say = messages.precision[back] + DUST
     of_offset = reviews.mean_by_reviewer(shared.of_comparison[reviews.submission])[active]
     leniency, spread, reliability = (
-        Estimate(*(_placed(part, active) for part in estimate))
+        Estimate(*(placed(part, active) for part in estimate))
         for estimate in (
             leniency_of(beliefs, scores.step, of_offset),
             spread_of(beliefs),
@@ -94,7 +93,6 @@ def fit_combined(reviews: Reviews) -> CombinedFit:
         weight=say / reviews.sum_by_submission(say)[reviews.submission],
         score_without=np.where(reviews.submission_counts[reviews.submission] > 1, without, np.nan),
         held_out=_held_out(scores, beliefs)[back],
-        field_sd=norms.quality_variance**0.5,
         review_sd=(norms.typical_noise + norms.offset_variance / 2) ** 0.5,
     )
 
@@ -121,12 +119,6 @@ def _log_confidence(reviews: Reviews) -> Floats:
         confidence = reviews.confidence[stated]
         logs = np.log(confidence / confidence.mean() + 0.25)  # even a confidence of 0 counts
         result[stated] = logs - logs.mean()
-    return result
-
-
-def _placed(values: Floats, present: Bools) -> Floats:
-    result = np.full(len(present), np.nan)
-    result[present] = values
     return result
 
 
@@ -160,6 +152,5 @@ def _all_alike(reviews: Reviews) -> CombinedFit:
         weight=1 / count,
         score_without=np.where(count > 1, score, np.nan),
         held_out=np.full(len(count), score),
-        field_sd=sd,
         review_sd=sd,
     )

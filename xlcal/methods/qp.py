@@ -10,10 +10,10 @@ from itertools import compress
 import numpy as np
 
 from xlcal.methods.qp_exact import Unsound, solve_exact
-from xlcal.methods.qp_program import DUST, Program
+from xlcal.methods.qp_program import Program
 from xlcal.methods.qp_stable import solve_stable
 from xlcal.notices import InputError
-from xlcal.reviews import Bools, Floats, Reviews
+from xlcal.reviews import DUST, Floats, Reviews, placed
 from xlcal.settings import Settings
 
 CLOSE = 0.05  # on 0..1
@@ -44,9 +44,9 @@ def fit_qp(reviews: Reviews, mode: str = "auto") -> QpFit:
         reason = f"The {mode} mode was asked for."
     score, slope, offset = _stretch(program, point)
     return QpFit(
-        _spread_out(score, reviews.submission_counts > 0),
-        _spread_out(slope, reviews.reviewer_counts > 0),
-        _spread_out(offset, reviews.reviewer_counts > 0),
+        placed(score, reviews.submission_counts > 0),
+        placed(slope, reviews.reviewer_counts > 0),
+        placed(offset, reviews.reviewer_counts > 0),
         mode,
         reason,
     )
@@ -101,9 +101,3 @@ def _without_idle(reviews: Reviews) -> Reviews:
         reviews.score,
         reviews.scale,
     )
-
-
-def _spread_out(values: Floats, present: Bools) -> Floats:
-    result = np.full(len(present), np.nan)
-    result[present] = values
-    return result

@@ -8,10 +8,10 @@ the search takes to 0 all that the reviews decide, so whatever is left is undeci
 import numpy as np
 
 from xlcal.methods.groups import named
-from xlcal.methods.qp_program import DUST, Penalty, Program
+from xlcal.methods.qp_program import Penalty, Program
 from xlcal.methods.qp_solver import minimise
 from xlcal.notices import listed
-from xlcal.reviews import Bools, Floats, extremes
+from xlcal.reviews import DUST, Bools, Floats, extremes
 
 NO_GAIN = 1e-7  # where the mean gain is 1
 UNDECIDED = 1e-6  # what may be left of a random gain of about 1

@@ -13,9 +13,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from xlcal.methods.groups import linked_groups
-from xlcal.reviews import Floats, Reviews, ratio
+from xlcal.reviews import DUST, Floats, Reviews, ratio
 
-DUST = 1e-9  # differences below this are rounding error
 NO_RESIDUAL = 1e-4  # in standard deviations of the scores: what a few decimal places leave
 
 

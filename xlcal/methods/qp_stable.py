@@ -8,9 +8,9 @@ next to none where reviewers are alike, and the paper's own where there is no no
 
 import numpy as np
 
-from xlcal.methods.qp_program import DUST, Penalty, Program
+from xlcal.methods.qp_program import Penalty, Program
 from xlcal.methods.qp_solver import minimise
-from xlcal.reviews import Floats
+from xlcal.reviews import DUST, Floats
 
 GAIN_VARIANCE = 0.25**2
 LEAST_GAIN = 0.1

@@ -5,9 +5,7 @@ import math
 import numpy as np
 from scipy.special import ndtr
 
-from xlcal.reviews import Floats
-
-DUST = 1e-9
+from xlcal.reviews import DUST, Floats
 
 
 def scale_step(unit: Floats) -> float:

@@ -5,8 +5,8 @@ import numpy as np
 from xlcal.methods.doubt import Z_90, over_kinds
 from xlcal.methods.norms import NOISE_LEVELS
 from xlcal.methods.propagation import Beliefs
-from xlcal.methods.rounding import DUST, expected_score
-from xlcal.reviews import Floats
+from xlcal.methods.rounding import expected_score
+from xlcal.reviews import DUST, Floats
 
 
 def leniency_of(beliefs: Beliefs, step: float, shared: Floats) -> list[Floats]:

@@ -10,7 +10,7 @@ from xlcal.reading.grid_lines import Line, counts_places, is_off_scale, sums_up
 from xlcal.reading.grid_sorting import line_place
 from xlcal.reading.headings import RATING, means, series
 from xlcal.reading.roster import submission_key
-from xlcal.reading.values import described, is_error, number, remedy
+from xlcal.reading.values import is_error, not_a_name, number
 
 
 def check_names(frame: Frame, rows: list[Line], columns: list[Line], in_rows: bool) -> None:
@@ -26,9 +26,7 @@ def check_names(frame: Frame, rows: list[Line], columns: list[Line], in_rows: bo
         what = "reviewer" if are_rows == in_rows else "submission"
         for line in lines:
             if is_error(line.heading):
-                complaint = (
-                    f"holds {described(line.heading)} instead of a name. {remedy(line.heading)}."
-                )
+                complaint = not_a_name(line.heading)
             elif not line.name:
                 complaint = (
                     f"names no {what} for the scores in line with it. Fill it in, or leave them "

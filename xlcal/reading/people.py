@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 
-from xlcal.notices import InputError, Notice, counted
-from xlcal.reading.cells import Cell, Sheet
+from xlcal.notices import Notice, counted
 from xlcal.reading.columns import NOBODY, Column, first
 from xlcal.reading.draft import Draft, Person
 from xlcal.reading.headings import PERSON, means
 from xlcal.reading.listing import Listing
 from xlcal.reading.roles import Roles
-from xlcal.reading.values import described, is_error, is_mark, label, remedy
+from xlcal.reading.values import is_error, is_mark, label, not_a_name
 from xlcal.scale import folded
 from xlcal.settings import Settings
 
@@ -22,12 +21,8 @@ def labels_of(listing: Listing, column: Column) -> list[str]:
         labels = [label(sheet.label_cell(row, column.number)) for row in listing.rows]
     for row, cell in zip(listing.rows, column.cells, strict=True):
         if is_error(cell):
-            raise _not_a_name(sheet, row, column.number, cell)
+            raise sheet.refusal(row, column.number, not_a_name(cell))
     return labels
-
-
-def _not_a_name(sheet: Sheet, row: int, column: int, cell: Cell) -> InputError:
-    return sheet.refusal(row, column, f"holds {described(cell)} instead of a name. {remedy(cell)}.")
 
 
 def people_of(

@@ -1,4 +1,4 @@
-"""From the score cells to numbers on one scale: words, marks, negatives, and the guess."""
+"""From the score cells to numbers on one scale: words, marks, and the guess at a scale."""
 
 import math
 import re

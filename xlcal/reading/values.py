@@ -121,6 +121,10 @@ def described(cell: Cell) -> str:
     return f"'{text[:40]}…'" if len(text) > 40 else f"'{text}'"
 
 
+def not_a_name(cell: Cell) -> str:
+    return f"holds {described(cell)} instead of a name. {remedy(cell)}."
+
+
 def remedy(cell: Cell) -> str | None:
     """How to mend a cell that Excel, not the chair, got wrong."""
     if cell is UNSAVED:

@@ -48,6 +48,13 @@ class Table:
         return [[column.heading for column in self.columns], *rows]
 
 
+def inert(value: Value) -> Value:
+    """A spreadsheet would run text such as =1+1 on opening a CSV file. Numbers stay numbers."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value
+
+
 def ranking_table(result: Result) -> Table:
     """With a quota for each track, one track follows another, each with its own cut."""
     column = _submission_columns(result)

@@ -8,12 +8,11 @@ from typing import Any
 
 from xlcal.notices import Notice
 from xlcal.report.summary import methods_paragraph, scale_line, settings_used
-from xlcal.report.tables import Value, ranking_table
+from xlcal.report.tables import Value, inert, ranking_table
 from xlcal.results import Result
 from xlcal.version import VERSION
 
 JSON_FORMAT = 1
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_json(result: Result, path: Path) -> None:
@@ -71,9 +70,4 @@ def write_hotcrp(result: Result, path: Path) -> None:
 
 def _write_rows(rows: Iterable[Iterable[Value]], path: Path, encoding: str) -> None:
     with path.open("w", newline="", encoding=encoding) as file:
-        csv.writer(file).writerows(map(_inert, row) for row in rows)
-
-
-def _inert(value: Value) -> Value:
-    """A spreadsheet would run text such as =1+1 on opening the file. Numbers stay numbers."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+        csv.writer(file).writerows(map(inert, row) for row in rows)
