@@ -37,7 +37,7 @@ OTHERS = [
 TEMPLATES = [
     *(path for path in resources.files("xlcal.templates").iterdir() if path.name.endswith(".xlsx")),
     *sorted(RELEASE.glob("format-1-*.xlsx")),
-    *sorted(RELEASE.parent.glob("format-2-*.xlsx")),  # among them a rubric, and a turned grid
+    *sorted(RELEASE.parent.glob("*/format-2-*.xlsx")),  # among them a rubric, and a turned grid
 ]
 
 

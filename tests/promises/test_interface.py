@@ -8,17 +8,24 @@ import xlcal
 from tests.promises.frozen import RELEASE
 from tests.promises.surface import surface
 
-THEN, NOW = json.loads((RELEASE / "surface.json").read_text("utf-8")), surface()
+RELEASES = {
+    path.parent.name: json.loads(path.read_text("utf-8"))
+    for path in RELEASE.parent.glob("*/surface.json")
+}
+NOW = surface()
 
 
+@pytest.mark.parametrize("release", RELEASES)
 @pytest.mark.parametrize("kind", ["names", "keywords", "flags"])
-def test_nothing_is_taken_away(kind):
-    assert set(THEN[kind]) - set(NOW[kind]) == set()
+def test_nothing_is_taken_away(kind, release):
+    assert set(RELEASES[release][kind]) - set(NOW[kind]) == set()
 
 
-@pytest.mark.parametrize("name", THEN["signatures"])
-def test_parameters_keep_their_places_and_new_ones_are_optional(name):
-    then, now = THEN["signatures"][name], NOW["signatures"][name]
+@pytest.mark.parametrize(
+    ("release", "name"), [(key, name) for key in RELEASES for name in RELEASES[key]["signatures"]]
+)
+def test_parameters_keep_their_places_and_new_ones_are_optional(release, name):
+    then, now = RELEASES[release]["signatures"][name], NOW["signatures"][name]
     assert now[: len(then)] == then
     assert all(has_default for _, _, has_default in now[len(then) :])
 

@@ -12,7 +12,7 @@ import pytest
 from tests.working_file.chair import cells, succeed
 from xlcal.working_file.reopen import reopen
 
-SAMPLE = Path(__file__).with_name("result-format-1.xlsx")
+SAMPLE = Path(__file__).with_name("88287be") / "result-format-1.xlsx"
 
 
 @pytest.fixture

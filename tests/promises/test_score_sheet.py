@@ -7,7 +7,7 @@ from xlcal.reading.from_file import read_files
 
 
 def test_format_1_is_read_whole():
-    reading, _ = read_files([Path(__file__).with_name("score-sheet-1")], {})
+    reading, _ = read_files([Path(__file__).with_name("88287be") / "score-sheet-1"], {})
     panel = reading.panel
     assert triples(reading) == {
         ("Ann Lee", "Elks", (3 * 4 + 8) / 4),

@@ -166,7 +166,7 @@ def test_a_sheet_called_settings_does_not_make_a_template(grid, tmp_path):
 
 
 def format_2(name):
-    return openpyxl.load_workbook(STORED.parent / f"format-2-{name}.xlsx")
+    return openpyxl.load_workbook(STORED.parent / "88287be" / f"format-2-{name}.xlsx")
 
 
 @pytest.mark.parametrize(
@@ -179,14 +179,14 @@ def format_2(name):
     ],
 )
 def test_a_stored_template_of_format_2(name, expected):
-    result = rank_file(STORED.parent / f"format-2-{name}.xlsx")
+    result = rank_file(STORED.parent / "88287be" / f"format-2-{name}.xlsx")
     assert means(result) == pytest.approx(expected)
     assert {reviewer.id for reviewer in result.reviewers} == {"Ana", "Bo", "Cy"}
     assert result.reading.receipt.assumed == ()
 
 
 def test_stored_titles():
-    result = rank_file(STORED.parent / "format-2-turned-resaved.xlsx")
+    result = rank_file(STORED.parent / "88287be" / "format-2-turned-resaved.xlsx")
     assert result.reading.panel.titles == {
         "Bees": "Counting bees",
         "Rain": "A rain gauge",
