@@ -18,7 +18,7 @@ from xlcal.assignment.folder import write_round
 from xlcal.assignment.name_list import ListedReviewer, ListedSubmission
 from xlcal.assignment.read_event import event_after
 from xlcal.assignment.second_round import second_round
-from xlcal.reading.score_sheets.handout import Pair
+from xlcal.reading.stored.score_sheets.handout import Pair
 from xlcal.scale import Scale
 from xlcal.settings import Settings
 

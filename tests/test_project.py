@@ -16,10 +16,17 @@ import xlcal
 from tests.source import PACKAGES, ROOT, modules, shipped
 from xlcal.settings import Options, Settings
 
+READING = [
+    *("vocabulary", "layout", "findings", "raw", "look_up", "extract", "receipt", "tables"),
+    *("detect", "clean", "checks", "books", "stored", "plans", "as_read", "anonymise"),
+    *("questions", "attempt", "from_file", "from_range"),
+]
 # A module imports only from its own layer and earlier ones. A subpackage may be a layer of its own.
 LAYERS = [
     *("version", "messages", "notices", "safe_write", "scale", "reviews", "ranks", "settings"),
-    *("panel", "sheets", "reading", "methods", "diagnostics", "decisions", "results"),
+    *("panel", "sheets", "reading"),
+    *(f"reading.{name}" for name in READING),
+    *("methods", "diagnostics", "decisions", "results"),
     *(
         "result_parts",
         "pipeline",
@@ -36,6 +43,9 @@ LAYERS = [
 STRANGERS = [
     ("methods.qp", "methods.combined"),
     ("reading", "methods"),
+    ("reading.detect", "reading.clean"),
+    ("reading.detect", "reading.extract"),
+    ("reading.detect", "reading.stored.template"),
     ("excel.addin", "excel.templates"),
     ("excel.addin", "excel.lite"),
 ]

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from xlcal.notices import InputError
-from xlcal.reading.cell_options import accept_option, number_option, scale_option
+from xlcal.reading.stored.cell_options import accept_option, number_option, scale_option
 from xlcal.settings import Options, Settings, settings_from
 
 Rows = list[list[Any]]

@@ -90,7 +90,11 @@ def _cell(value: Value) -> Value:
 
 
 def _line(message: Message) -> str:
-    return " ".join(["#XLCAL", *message.worded("formula").split()])
+    """Of a list of cells between the fault and the fix, as many stay as there is room for."""
+    lines = [" ".join(line.split()) for line in f"#XLCAL {message.worded('formula')}".split("\n")]
+    while len(lines) > 3 and _length(" ".join(lines)) > LONGEST_TEXT:
+        del lines[-2]
+    return " ".join(lines)
 
 
 def _without_middle(line: str) -> str:

@@ -8,7 +8,7 @@ from typing import Unpack
 
 from xlcal.pipeline import analyse
 from xlcal.reading.from_file import read_files
-from xlcal.reading.from_range import read_range, read_tuples
+from xlcal.reading.from_range import read_rows, read_tuples
 from xlcal.report.workbook.entries import Entries
 from xlcal.results import Result
 from xlcal.settings import Options, settings_from
@@ -35,9 +35,12 @@ def rank_file(path: FilePath | Iterable[FilePath], **options: Unpack[Options]) -
 
         The panel: `drop_reviewers`, `drop_submissions`, `conflicts` (a file) and `anonymous`.
 
-        Where things are: `sheet`, `range`, `each_sheet`, `reviewers_in`, `ignore`, `encoding`,
-        and `reviewer_column`, `submission_column`, `score_column`, `criterion_column`,
-        `confidence_column`, `title_column`, `track_column` and `cost_column`.
+        Where things are: `scores_at`, `reviewers_at`, `submissions_at`, `criteria_at` and `where`.
+        Answers to questions: `keep`, `read_as` and `out_of`, or `yes` for the first of each.
+        Shorthand for where things are: `sheet`, `range`, `each_sheet`, `reviewers_in`, `ignore`,
+        `reviewer_column`, `submission_column`, `score_column`, `criterion_column`,
+        `confidence_column`, `title_column`, `track_column` and `cost_column`. A text file's
+        `encoding`.
 
         The methods: `method`, `piles`, `qp_mode`, and RATE's `beta`, `theta`, `sigma`, `rounds`
         and `stretch`.
@@ -51,6 +54,7 @@ def rank_file(path: FilePath | Iterable[FilePath], **options: Unpack[Options]) -
     ------
     InputError
         If the files or the options cannot be used. It gives the place, the cause and the fix.
+        If two readings are plausible, its `answers` has the options for each, likeliest first.
     """
     paths = [path] if isinstance(path, str | os.PathLike) else path
     return analyse(*read_files([Path(each) for each in paths], options))
@@ -69,8 +73,7 @@ def rank_grid(rows: Iterable[Iterable[object]], **options: Unpack[Options]) -> R
 
     Returns a `Result` and raises `InputError`, as `rank_file` does.
     """
-    settings = settings_from(options)
-    return analyse(read_range(rows, settings), settings)
+    return analyse(*read_rows(rows, settings_from(options)))
 
 
 def rank_reviews(reviews: Iterable[Sequence[object]], **options: Unpack[Options]) -> Result:

@@ -9,8 +9,8 @@
 
 A template holds only our own words. Whatever came from the chair's file is a field, which is how
 an anonymous result can mask it. In a template, `{n:noun}` counts, `{text!r}` quotes, a sequence is
-listed (`{names:20}` shows up to 20, and `{parts:;}` all, with semicolons), and
-`{fix:^}` starts with a capital.
+listed (`{names:20}` shows up to 20; `{parts:;}` shows all with semicolons, `{parts:+}` with spaces,
+and `{parts:|}` on a line each), and `{fix:^}` starts with a capital.
 """
 
 import re
@@ -22,7 +22,7 @@ from typing import Any, Literal
 FrontEnd = Literal["command", "python", "formula"]
 
 # What a formula calls an option. A formula can take no other option.
-_ARGUMENTS = {
+ARGUMENTS = {
     **{name: name for name in ("accept", "method", "beta", "theta", "sigma", "rounds", "stretch")},
     "scale": "worst and best",
     "reviewers_in": "reviewers_in_columns",
@@ -41,10 +41,14 @@ _EDITS = {
     "range": "give the formula only the table's cells",
     "ignore": "leave {} out of the range",
     "not_reviewed": "clear those cells",
+    "keep": "leave it as it is",
+    "read_as": "correct those cells",
+    "out_of": "convert those scores",
     "repeats": "keep one score for each, or their mean",
     "drop_reviewers": "leave {} out of the range",
     "drop_submissions": "leave {} out of the range",
 }
+_JOINS = {";": "; ", "+": " ", "|": "\n  "}
 _FLAGS = {"drop_reviewers": "--drop-reviewer", "drop_submissions": "--drop-submission"}
 
 
@@ -74,26 +78,22 @@ class Option:
 
     def worded(self, front_end: FrontEnd) -> str:
         if front_end == "formula":
-            return _ARGUMENTS.get(self.name, self.name.replace("_", " "))
+            return ARGUMENTS.get(self.name, self.name.replace("_", " "))
         return flag(self.name) if front_end == "command" else self.name
 
 
 @dataclass(frozen=True)
 class Fix:
-    """A whole clause that tells the chair to give an option: this value, or one of `choices`.
-
-    On a terminal, a refusal whose fix has choices becomes a question.
-    """
+    """A whole clause that tells the chair to give an option: this value, or one of `choices`."""
 
     option: str
     value: str | None = None
     choices: tuple[str, ...] = ()
-    samples: tuple[str, ...] = ()  # for each choice, a few of the chair's own values
 
     def worded(self, front_end: FrontEnd) -> str:
         name = Option(self.option).worded(front_end)
         choices = listed([f"'{choice}'" for choice in self.choices], 20, "or")
-        if front_end == "formula" and self.option not in _ARGUMENTS:
+        if front_end == "formula" and self.option not in ARGUMENTS:
             edit = _EDITS.get(self.option, "save the workbook and rank it with the xlcal command")
             return edit.format(f"'{self.value}'" if self.value else "it") + (
                 f" (one of {choices})" if choices else ""
@@ -163,8 +163,8 @@ def _worded(field: object, spec: str, quoted: bool, front_end: FrontEnd) -> str:
         return text[:1].upper() + text[1:]
     if isinstance(field, Message | Fix | Option):
         return field.worded(front_end)
-    if isinstance(field, list | tuple) and spec == ";":
-        return "; ".join(_worded(item, "", quoted, front_end) for item in field)
+    if isinstance(field, list | tuple) and spec in _JOINS:
+        return _JOINS[spec].join(_worded(item, "", quoted, front_end) for item in field)
     if isinstance(field, list | tuple):
         most = int(spec or 5)
         shown = [_worded(item, "", quoted, front_end) for item in field[:most]]
@@ -187,7 +187,7 @@ def _masked(field: object, mask: Callable[[str], str]) -> object:
         return field.masked(mask)
     if isinstance(field, Fix):
         value = field.value and mask(field.value)
-        return replace(field, value=value, choices=tuple(map(mask, field.choices)), samples=())
+        return replace(field, value=value, choices=tuple(map(mask, field.choices)))
     if isinstance(field, list | tuple):
         return [_masked(item, mask) for item in field]
     return field

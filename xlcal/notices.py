@@ -3,20 +3,43 @@
 Each has a `code`, which is a stable name for programs, and the fields of a `Message`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from xlcal.messages import FrontEnd, Message
 
 
-class InputError(ValueError):
-    """Input or options that cannot be used. The message gives the place, the cause and the fix."""
+@dataclass(frozen=True)
+class Answer:
+    """One way to settle a question."""
 
-    def __init__(self, template: str = "", /, *, code: str = "bad_input", **fields: object) -> None:
-        self.code = code
+    meaning: str  # in the chair's own values
+    options: dict[str, Any]  # keywords to pass, in place of any earlier values of them
+
+
+class InputError(ValueError):
+    """Input or options that cannot be used. The message gives the place, the cause and the fix.
+
+    Where it is a question, `answers` has the ways to settle it, likeliest first.
+    """
+
+    def __init__(
+        self,
+        template: str = "",
+        /,
+        *,
+        code: str = "bad_input",
+        answers: Sequence[Answer] = (),
+        **fields: object,
+    ) -> None:
+        self.code, self.answers = code, tuple(answers)
         self.parts = Message(template, **fields)
-        super().__init__(self.parts.worded("python"))
+        lines = [self.parts.worded("python")]
+        for number, answer in enumerate(self.answers, 1):
+            keywords = ", ".join(f"{name}={value!r}" for name, value in answer.options.items())
+            lines.append(f"  {number}. {answer.meaning} Pass {keywords}.")
+        super().__init__("\n".join(lines))
 
     def worded(self, front_end: FrontEnd) -> str:
         return self.parts.worded(front_end)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from xlcal.messages import Fix, Option
@@ -34,8 +34,17 @@ _RANGES: dict[str, tuple[type, float, float]] = {
     "prizes": (int, 1, 1_000),
     "budget": (float, 0, 10**15),
 }
+# Options whose values have two sides: the pattern of one, and an example.
+_PAIRS = {
+    "where": (r"[^=]*[^=!\s][^=]*=.*", "Round=final"),
+    "read_as": (r".*\S.*=.*\S.*", "T-O1=T-01"),
+    "out_of": (r".*\S.*= *0*[1-9]\d{0,8}(?:\.\d+)? *", "Di=100"),
+}
 _KINDS_OF_CUT = ("accept", "budget", "prizes")
-_REPEATABLE = ("drop_reviewers", "drop_submissions", "ignore", "not_reviewed")
+REPEATABLE = (
+    *("drop_reviewers", "drop_submissions", "ignore", "not_reviewed"),
+    *("where", "keep", "read_as", "out_of"),
+)
 # The command's own spelling works as a keyword too.
 _SINGULAR = {"drop_reviewer": "drop_reviewers", "drop_submission": "drop_submissions"}
 
@@ -92,6 +101,15 @@ class Options(TypedDict, total=False):
     discuss: int | None
     prizes: int | None
     budget: float | None
+    scores_at: str | None
+    reviewers_at: str | None
+    submissions_at: str | None
+    criteria_at: str | None
+    where: str | Sequence[str] | None
+    keep: str | Sequence[str] | None
+    read_as: str | Sequence[str] | None
+    out_of: str | Sequence[str] | None
+    yes: bool | None
 
 
 @dataclass(frozen=True)
@@ -132,6 +150,15 @@ class Settings:
     discuss: int | None = None
     prizes: int | None = None
     budget: float | None = None
+    scores_at: str | None = None
+    reviewers_at: str | None = None
+    submissions_at: str | None = None
+    criteria_at: str | None = None
+    where: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    read_as: tuple[str, ...] = ()
+    out_of: tuple[str, ...] = ()
+    yes: bool = False
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -141,6 +168,19 @@ class Settings:
         if self.encoding is not None:
             _check_encoding(self.encoding)
         _check_one_cut(self)
+        for name, (pattern, example) in _PAIRS.items():
+            for text in getattr(self, name):
+                _check_pair(name, text, pattern, example)
+
+    def keeps(self, name: str) -> bool:
+        return folded(name) in map(folded, self.keep)
+
+    def ignores(self, *names: str) -> str:
+        """Give the value of `ignore` that is one of these names, or ""."""
+        return next((each for each in self.ignore if folded(each) in map(folded, names)), "")
+
+    def with_options(self, options: Mapping[str, Any]) -> "Settings":
+        return replace(self, **_parsed(dict(options)))
 
     @property
     def cuts_asked_for(self) -> list[str]:
@@ -153,7 +193,10 @@ class Settings:
 
 def settings_from(*layers: Options) -> Settings:
     """Check and combine options. A later layer wins over an earlier one."""
-    given = _merged(layers)
+    return Settings(**_parsed(_merged(layers)))
+
+
+def _parsed(given: dict[str, Any]) -> dict[str, Any]:
     if "scale" in given:
         scale = given["scale"]
         given["scale"] = parse_scale(scale) if isinstance(scale, str) else number_scale(*scale)
@@ -163,11 +206,11 @@ def settings_from(*layers: Options) -> Settings:
         given["criteria"] = parse_criteria(given["criteria"])
     if "conflicts" in given:
         given["conflicts"] = os.fspath(given["conflicts"])
-    for name in given.keys() & _REPEATABLE:
+    for name in given.keys() & REPEATABLE:
         values = [given[name]] if isinstance(given[name], str | int | float) else given[name]
         # A terminal in another encoding can pass bytes that no result could hold.
         given[name] = tuple(str(value).encode(errors="replace").decode() for value in values)
-    return Settings(**given)
+    return given
 
 
 def _merged(layers: Sequence[Options]) -> dict[str, Any]:
@@ -282,6 +325,17 @@ def _check_range(name: str, value: object, kind: type, lowest: float, highest: f
             kind="whole number" if kind is int else "number",
             lowest=lowest,
             highest=highest,
+        )
+
+
+def _check_pair(name: str, text: str, pattern: str, example: str) -> None:
+    if not re.fullmatch(pattern, text, re.DOTALL):
+        raise InputError(
+            "Cannot read {text!r} for {option}. Give two sides, as in {example}.",
+            code="bad_pair",
+            text=text,
+            option=Option(name),
+            example=example,
         )
 
 

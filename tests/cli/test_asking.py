@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -13,7 +14,7 @@ from tests.files import SAMPLES, run
 
 pty = pytest.importorskip("pty")
 
-ORGANISERS = SAMPLES / "organisers"
+FILMS = SAMPLES / "organisers" / "film-corner.csv"
 
 
 def on_terminal(arguments, typed):
@@ -33,26 +34,53 @@ def on_terminal(arguments, typed):
     return child.returncode, shown.decode()
 
 
-def test_a_refusal_becomes_a_question_and_the_printed_command_skips_it(tmp_path):
+def means_in(path):
+    submissions = json.loads(path.read_text("utf-8"))["submissions"]
+    return {each["id"]: round(each["mean"], 2) for each in submissions}
+
+
+def commands_in(text):
+    return [shlex.split(line) for line in re.findall(r"^ +xlcal (.*?)\r?$", text, re.MULTILINE)]
+
+
+def test_on_a_terminal_one_picks_an_answer_and_the_printed_command_skips_it(tmp_path):
     target = tmp_path / "a.json"
-    arguments = ["process", ORGANISERS / "list-with-many-attributes.csv", "-o", target]
-    arguments += ["--score-column", "liking"]
-    refused = run(*arguments)
-    assert refused.exit_code == 2 and "--reviewer-column" in refused.stderr
-
-    status, shown = on_terminal(arguments, "7\n1\n\x04")
-    assert status == 0 and "Type a number from 1 to" in shown
-    answered = json.loads(target.read_text("utf-8"))
-    means = {s["id"]: round(s["mean"], 2) for s in answered["submissions"]}
-    assert means == {"Pippin": 4.75, "Russet": 2.75}
-
-    assert "Pippin, Russet" in shown
-    (printed,) = re.findall(r"^  xlcal (.*?)\r$", shown, re.MULTILINE)
-    assert run(*shlex.split(printed)).exit_code == 0
-    assert json.loads(target.read_text("utf-8")) == answered
+    status, shown = on_terminal(["process", FILMS, "-o", target], "7\n1\n\x04")
+    assert (status, means_in(target)["Deep nets"]) == (0, 4.67)
+    assert "1. Reviewers: Ann, Bob, Cy, Di. Ranked: Deep nets" in shown
+    answered = target.read_text("utf-8")
+    (printed,) = commands_in(shown)
+    assert run(*printed).exit_code == 0
+    assert target.read_text("utf-8") == answered
 
 
-def test_it_does_not_ask_where_it_can_give_a_result(tmp_path):
-    arguments = ["process", ORGANISERS / "film-corner.csv", "-o", tmp_path / "a.json"]
-    status, shown = on_terminal(arguments, "\x04")
-    assert status == 0 and "--reviewers-in" in shown and "Which for" not in shown
+def test_on_a_terminal_one_can_type_the_ranges(tmp_path):
+    target = tmp_path / "a.json"
+    status, shown = on_terminal(["process", FILMS, "-o", target], "3\nB2:C\nB1:C1\n\n\n\x04")
+    assert (status, means_in(target)["Deep nets"]) == (0, 4.5)
+    assert "--scores-at B2:C --reviewers-at B1:C1" in shown
+
+
+def test_with_no_answer_nothing_is_written(tmp_path):
+    status, _ = on_terminal(["process", FILMS, "-o", tmp_path / "a.json"], "\x04")
+    assert (status, list(tmp_path.iterdir())) == (1, [])
+
+
+def test_elsewhere_each_answer_is_a_command_to_paste(tmp_path):
+    source = shutil.copy(FILMS, tmp_path / "Ann's & Bob's films.csv")
+    target = tmp_path / "the result.json"
+    asked = run("process", source, "-o", target, "--accept", 2)
+    assert (asked.exit_code, target.exists()) == (2, False)
+    assert "--scores-at" in asked.stderr
+    ranked = []
+    for command in commands_in(asked.stderr):
+        assert "--accept" in command and run(*command).exit_code == 0
+        ranked.append(set(means_in(target)))
+    assert "Deep nets" in ranked[0] and ranked[1] == {"Ann", "Bob", "Cy", "Di"}
+
+
+def test_yes_takes_the_first_answer_and_says_so(tmp_path):
+    target = tmp_path / "a.json"
+    done = run("process", FILMS, "-o", target, "--yes")
+    assert (done.exit_code, means_in(target)["Deep nets"]) == (0, 4.67)
+    assert "--reviewers-in columns" in " ".join(done.output.split())

@@ -27,7 +27,7 @@ MISREAD = {
     *("last-criterion.csv", "letter-for-digit.csv", "namesake-teams.csv", "priority.csv"),
     *("places-in-uneven-piles.csv", "score-averaged-with-flags.csv", "total-with-a-gap.csv"),
     *("summary-sheet-counted-again.xlsx", "unlinked-judges", "lone-rubric.csv"),
-    *("default-batch-drafts.csv", "letters-scores.csv"),
+    *("default-batch-drafts.csv", "letters-scores.csv", "penalty.csv"),
 }
 RIGHT = {
     then["file"]: then

@@ -1,37 +1,44 @@
-"""Follows what a refusal or a warning advises, by its fields alone."""
+"""Answers xlcal's questions as a chair would: by picking among the answers that it offers."""
 
+import pytest
+
+from tests.files import read
 from xlcal import InputError
-from xlcal.reading.from_file import read_files
+from xlcal.reading.from_range import read_rows
+from xlcal.settings import settings_from
 
 
-def fixes_of(reading):
-    return [f for n in reading.notices if n.level == "warning" for f in n.parts.fixes()]
+def read_either(source, **options):
+    """A file, a folder, or rows of cells."""
+    if isinstance(source, list):
+        return read_rows(source, settings_from(options))[0]
+    return read(source, **options)
 
 
-def advised(path, truth, **options):
-    """The reading of a chair who knows the `truth`, but gives an option only when it is offered.
-
-    Also the options that they gave.
-    """
-    while True:
-        try:
-            reading, _ = read_files([path], options)
-            fixes = fixes_of(reading)
-        except InputError as refusal:
-            reading, fixes = refusal, refusal.parts.fixes()
-        taken = [fix.option for fix in fixes if fix.option not in options and offers(fix, truth)]
-        if not taken and isinstance(reading, InputError):
-            raise reading
-        if not taken:
-            return reading, options
-        options = options | {taken[0]: truth[taken[0]]}
+def question(source, **options):
+    with pytest.raises(InputError) as refusal:
+        read_either(source, **options)
+    return refusal.value
 
 
-def offers(fix, truth):
-    wanted = truth.get(fix.option)
-    if wanted is None or fix.value is not None:
-        return wanted is not None and fix.value == wanted
-    return not fix.choices or set(wanted.split(",")) <= set(fix.choices)
+def offered(source, **options):
+    return [answer.options for answer in question(source, **options).answers]
+
+
+def outcomes(source, most_answers=2, **options):
+    """Each reading that so many answers can lead to, likeliest first, with the answers taken."""
+    try:
+        yield read_either(source, **options), []
+    except InputError as refusal:
+        for answer in refusal.answers if most_answers else ():
+            for reading, later in outcomes(source, most_answers - 1, **options | answer.options):
+                yield reading, [answer.options, *later]
+
+
+def answered(source, is_right, most_answers=2, **options):
+    """The first reading that `is_right`, and the answers that lead to it."""
+    found = (each for each in outcomes(source, most_answers, **options) if is_right(each[0]))
+    return next(found, (None, None))
 
 
 def means(reading):

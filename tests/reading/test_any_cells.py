@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlcal import InputError
-from xlcal.reading.from_range import read_range, read_scores
+from xlcal.reading.from_range import read_range, read_rows, read_scores
 from xlcal.settings import settings_from
 
 HEADINGS = [
@@ -42,12 +42,21 @@ OPTIONS = st.fixed_dictionaries(
         "reviewers_in": st.just("columns"),
         "range": st.just("B2:E6"),
         "anonymous": st.just(True),
+        "yes": st.just(True),
+        "scores_at": st.sampled_from(["B2:D", "C2:C", "B2:B,D2:D", "A1:F9"]),
+        "reviewers_at": st.sampled_from(["A2:A", "B1:D1", "none", "row", "A2:A+B2:B"]),
+        "submissions_at": st.sampled_from(["A2:A", "B2:B", "B1:D1", "A1"]),
+        "criteria_at": st.sampled_from(["B1:D1", "B2:B"]),
     },
 )
 
 
+def asked(rows, settings):
+    return read_rows(rows, settings)[0]
+
+
 @settings(max_examples=400)
-@given(SHEETS, OPTIONS, st.sampled_from([read_range, read_range, read_scores]))
+@given(SHEETS, OPTIONS, st.sampled_from([read_range, asked, asked, read_scores]))
 def test_any_cells_give_sound_reviews_or_a_message(rows, options, reader):
     try:
         reviews = reader(rows, settings_from(options)).reviews

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.files import SAMPLES, read, triples, warnings_of
-from tests.reading.advice import advised, means
+from tests.reading.advice import answered, means, question
 
 ORGANISERS = SAMPLES / "organisers"
 SIX = {"P1": 4.67, "P2": 1.67, "P3": 3.33, "P4": 4.33, "P5": 1.33, "P6": 2.67}
@@ -12,7 +12,7 @@ NAMED_SIX = dict(zip(NAMES, SIX.values(), strict=True))
 FOUR = {"K1": 3.22, "K2": 4.33, "K3": 2.78, "K4": 3.89}
 IN_COLUMNS = {"reviewers_in": "columns"}
 
-# Each file's reviews, reviewers and means, and the options that it has to ask for.
+# Each file's reviews, reviewers and means, and the options that settle its doubts.
 CASES = {
     "film-corner.csv": (18, 4, NAMED_SIX, IN_COLUMNS),
     "empty-corner.csv": (18, 4, NAMED_SIX, IN_COLUMNS),
@@ -58,24 +58,25 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_it_is_read_rightly_at_once_or_by_following_the_advice(name):
-    reviews, reviewers, right_means, needed = CASES[name]
-    reading, given = advised(ORGANISERS / name, needed)
-    assert given == needed
-    assert (len(reading.reviews.score), len(reading.reviews.reviewers)) == (reviews, reviewers)
-    found = means(reading)
-    assert {key: found[key] for key in right_means} == pytest.approx(right_means, abs=0.005)
-    assert not warnings_of(reading)
+def test_it_is_read_rightly_at_once_or_within_two_answers(name):
+    reviews, reviewers, right_means, settling = CASES[name]
+
+    def is_right(reading):
+        counts = len(reading.reviews.score), len(reading.reviews.reviewers)
+        found = {key: means(reading).get(key, -1) for key in right_means}
+        return counts == (reviews, reviewers) and found == pytest.approx(right_means, abs=0.005)
+
+    reading, answers = answered(ORGANISERS / name, is_right)
+    assert reading and (settling or not answers)
+    settled = read(ORGANISERS / name, **settling)
+    assert is_right(settled) and not warnings_of(settled)
 
 
-def test_the_warning_shows_the_consequence_and_the_guess_is_on_record():
-    reading = read(ORGANISERS / "film-corner.csv")
-    assert warnings_of(reading) == (
-        "Ranking Ann, Bob, Cy and Di as the submissions. If they are the reviewers, add "
-        "--reviewers-in columns."
-    )
-    assert "reviewers_in" in [guess.option for guess in reading.receipt.assumed]
-    settled = read(ORGANISERS / "film-corner.csv", reviewers_in="columns", scale="1:5")
+def test_each_answer_shows_its_consequence_in_the_chairs_own_values():
+    first, second = question(ORGANISERS / "film-corner.csv").answers
+    assert first.meaning.startswith("Reviewers: Ann, Bob, Cy, Di. Ranked: Deep nets (4.67), Low")
+    assert second.meaning.startswith("Reviewers: Deep nets, Wide trees")
+    settled = read(ORGANISERS / "film-corner.csv", scale="1:5", **first.options)
     assert (settled.receipt.assumed, settled.panel.noun) == ((), "film")
 
 
@@ -89,7 +90,8 @@ def test_a_film_with_no_votes_is_listed_and_unscored():
 
 
 def test_chinese_text_asks_for_its_encoding():
-    reading, _ = advised(ORGANISERS / "gbk.csv", {"encoding": "gbk"})
+    assert question(ORGANISERS / "gbk.csv").code == "encoding_in_doubt"
+    reading = read(ORGANISERS / "gbk.csv", yes=True)
     assert means(reading)["深度网络"] == pytest.approx(14 / 3)
 
 

@@ -1,6 +1,6 @@
 """A random panel, written in each layout under random headings, comes back whole.
 
-Either at once, or by giving only options that xlcal itself names.
+Where its layout is stated it always does. Where it is not, it comes back or is asked about.
 """
 
 import random
@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from itertools import product
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.files import triples, write_csv, write_xlsx
-from tests.reading.advice import advised
-
-SEEDS = 12
+from tests.files import read, triples, write_csv, write_xlsx
+from tests.reading.advice import outcomes
+from xlcal.sheets.cells import column_letters
 
 
 @dataclass
@@ -24,6 +25,14 @@ class Panel:
     who: str  # the headings
     what: str
     other: str
+
+    def across(self, row, first, count):
+        """So many cells of a row, from the column with that number."""
+        return f"{column_letters(first)}{row}:{column_letters(first + count - 1)}{row}"
+
+    def block(self, row, first, count):
+        """So many columns, from that row down."""
+        return self.across(row, first, count).removesuffix(str(row))
 
     def row(self, judge, team):
         return self.marks.get((judge, team), [None] * len(self.criteria))
@@ -170,30 +179,79 @@ def lists_side_by_side(p, folder):
     ), sum
 
 
-SHEET_ROLES = {a_sheet_for_each_criterion: "criterion", a_sheet_for_each_day: "part"}
+def as_list(p):
+    count = len(p.criteria)
+    return p.block(2, 3, count), "A2:A", "B2:B", p.across(1, 3, count)
 
 
-@pytest.mark.parametrize(
-    "write",
-    [
-        *(criteria_in_columns, criteria_with_own_total, criteria_with_weights),
-        *(a_row_for_each_criterion, ids_written_once, judges_over_criteria, form_questions),
-        *(a_sheet_for_each_judge, a_file_for_each_judge, a_sheet_for_each_criterion),
-        *(a_sheet_for_each_day, stacked_grids, grid_with_an_amount_and_a_sum, lists_side_by_side),
-    ],
-)
-def test_a_random_panel_comes_back(write, tmp_path_factory):
-    for seed in range(SEEDS):
-        panel = random_panel(seed)
-        path, score = write(panel, tmp_path_factory.mktemp("panel"))
-        truth = {
-            "reviewer_column": panel.who,
-            "submission_column": panel.what,
-            "reviewers_in": "rows" if write is form_questions else "columns",
-            "each_sheet": SHEET_ROLES.get(write, "reviewer"),
-        }
-        if write in (judges_over_criteria, form_questions, criteria_in_columns):
-            truth["criteria"] = ",".join(panel.criteria)
-        reading, _ = advised(path, truth)
-        found = {(who, what, round(x, 6)) for who, what, x in triples(reading)}
-        assert found == panel.scored(score), seed
+def as_judge_tables(p, keyword):
+    count = len(p.criteria)
+    return p.block(2, 2, count), keyword, "A2:A", p.across(1, 2, count)
+
+
+def as_grid(p, first=2, criteria=None):
+    count = len(p.judges)
+    return p.block(2, first, count), p.across(1, first, count), "A2:A", criteria
+
+
+def as_judges_over_criteria(p):
+    count = len(p.judges) * len(p.criteria)
+    return p.block(3, 2, count), p.across(1, 2, count), "A3:A", p.across(2, 2, count)
+
+
+def as_form(p):
+    count = len(p.teams) * len(p.criteria)
+    return p.block(2, 3, count), "B2:B", p.across(1, 3, count), p.across(1, 3, count)
+
+
+def as_stacked_grids(p):
+    count = len(p.judges)
+    scores = f"{p.block(2, 2, count)}4,{p.block(8, 2, count)}"
+    return scores, f"{p.across(1, 2, count)},{p.across(7, 2, count)}", "A2:A"
+
+
+# Each way to write a panel, with where that puts the scores, reviewers, submissions and criteria.
+LAYOUTS = {
+    criteria_in_columns: as_list,
+    criteria_with_own_total: lambda p: (p.block(2, 3 + len(p.criteria), 1), "A2:A", "B2:B"),
+    criteria_with_weights: as_list,
+    a_row_for_each_criterion: lambda p: ("D2:D", "A2:A", "B2:B", "C2:C"),
+    ids_written_once: lambda p: ("C2:C", "B2:B", "A2:A"),
+    judges_over_criteria: as_judges_over_criteria,
+    form_questions: as_form,
+    a_sheet_for_each_judge: lambda p: as_judge_tables(p, "sheet"),
+    a_file_for_each_judge: lambda p: as_judge_tables(p, "file"),
+    a_sheet_for_each_criterion: lambda p: as_grid(p, criteria="sheet"),
+    a_sheet_for_each_day: as_grid,
+    stacked_grids: as_stacked_grids,
+    grid_with_an_amount_and_a_sum: lambda p: as_grid(p, first=3),
+    lists_side_by_side: lambda p: ("C2:C,G2:G", "A2:A,E2:E", "B2:B,F2:F"),
+}
+OPTIONS = ("scores_at", "reviewers_at", "submissions_at", "criteria_at")
+
+
+def reviews_of(reading):
+    return {(who, what, round(score, 6)) for who, what, score in triples(reading)}
+
+
+@pytest.mark.parametrize("write", LAYOUTS)
+@settings(max_examples=15)
+@given(seed=st.integers(0, 10**6))
+def test_stated_it_always_comes_back(write, seed, tmp_path_factory):
+    panel = random_panel(seed)
+    path, score = write(panel, tmp_path_factory.mktemp("panel"))
+    stated = dict(zip(OPTIONS, LAYOUTS[write](panel), strict=False))
+    assert reviews_of(read(path, **stated)) == panel.scored(score)
+
+
+@pytest.mark.parametrize("write", LAYOUTS)
+@settings(max_examples=10)
+@given(seed=st.integers(0, 10**6))
+def test_unstated_it_comes_back_or_is_asked_about(write, seed, tmp_path_factory):
+    panel = random_panel(seed)
+    path, score = write(panel, tmp_path_factory.mktemp("panel"))
+    # With no question there is one outcome, so a wrong guess cannot hide among the answers.
+    readings = (reading for reading, _ in outcomes(path))
+    right = next(each for each in readings if reviews_of(each) == panel.scored(score))
+    if len(layouts := right.receipt.layouts) == 1:
+        assert reviews_of(read(path, **layouts[0])) == panel.scored(score)

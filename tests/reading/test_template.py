@@ -6,7 +6,7 @@ import pytest
 from tests.excel.templates.filling import named, set_settings
 from xlcal import rank_file
 from xlcal.notices import InputError
-from xlcal.reading.template import read_template
+from xlcal.reading.stored.template import read_template
 from xlcal.scale import RATE_WORDS, Scale
 from xlcal.sheets.files import load
 

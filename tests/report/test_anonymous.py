@@ -1,6 +1,7 @@
 """An anonymous copy, in each format."""
 
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -54,7 +55,7 @@ def test_an_anonymous_result_names_nobody(ending, tmp_path):
 
 
 def test_anonymous_copies_of_every_export(tmp_path):
-    for source in (SAMPLES / "exports").iterdir():
+    for source in filter(Path.is_file, (SAMPLES / "exports").iterdir()):
         result = xlcal.rank_file(source, anonymous=True, accept=4)
         text = all_text(saved(result, tmp_path, ".xlsx"))
         assert not any(part in text for part in ("Reviewer 0", "Reviewer_0", "example.org"))

@@ -102,7 +102,7 @@ def test_what_to_accept(accept, slots):
 
 def test_a_quota_for_each_track():
     reviews = [["Reviewer", "Paper", "Track", "Score"]] + [
-        [reviewer, paper, "Long" if paper < 4 else "Short", paper]
+        [reviewer, paper, "Long" if paper < 4 else "Short", paper + 1]
         for reviewer in "XY"
         for paper in range(1, 7)
     ]

@@ -165,7 +165,7 @@ def test_a_review_typed_into_the_workbook_counts(result):
 
 @pytest.mark.parametrize(
     ("row", "complaint"),
-    [(["Zoë", 12, 55], "Reviews!C38 holds 55"), ([None, 12, 5], "Reviews!A38 is empty")],
+    [(["Zoë", 12, 55], "Reviews!C38 holds 55"), ([None, 12, 5], "Reviews!A38 names no reviewer")],
 )
 def test_a_bad_review_in_the_workbook_is_placed(row, complaint, result):
     with editing(result) as workbook:
@@ -173,10 +173,11 @@ def test_a_bad_review_in_the_workbook_is_placed(row, complaint, result):
     assert complaint in refused("update", result)
 
 
-def test_a_doubt_about_the_input_outlives_it(source):
+def test_a_warning_about_the_input_outlives_it(source):
     result = source.with_name("out.xlsx")
-    succeed("process", SAMPLES / "organisers" / "misspelt-teams.csv", "-o", result)
-    first = direct(shutil.copyfile(SAMPLES / "organisers" / "misspelt-teams.csv", source))
+    shutil.copyfile(SAMPLES / "organisers" / "numbered-slots.csv", source)
+    succeed("process", source, "-o", result)
+    first = direct(source)
     succeed("update", result)
     again = as_json(result)
     assert again["input"]["assumed"] == first["input"]["assumed"]
@@ -184,15 +185,24 @@ def test_a_doubt_about_the_input_outlives_it(source):
     assert doubts and len(doubts) == sum(n["level"] == "warning" for n in again["notices"])
 
 
-def test_a_warning_goes_when_its_advice_is_followed_in_the_workbook(result, source):
+def test_an_answer_holds_for_the_next_export(source):
+    result = source.with_name("out.xlsx")
+    shutil.copyfile(SAMPLES / "organisers" / "misspelt-teams.csv", source)
+    succeed("process", source, "-o", result, "--yes")
+    succeed("update", result, source)
+    assert len(as_json(result)["submissions"]) == 6
+
+
+def test_a_review_despite_a_conflict_stays_out(result, source):
     first = conference()[0]
     pair = {"Reviewer": first["Reviewer"], "Submission": first["Paper"]}
     conflicts = export(source.with_name("coi.csv"), [pair])
     succeed("update", result, source, "--conflicts", conflicts)
-    assert "despite a conflict" in succeed("update", result)
-    with editing(result) as workbook:
-        workbook["Reviews"]["C2"] = "conflict"
-    assert "despite a conflict" not in succeed("update", result)
+    for files in ((), (source,)):
+        assert "1 row given despite a conflict" in " ".join(
+            succeed("update", result, *files).split()
+        )
+        assert as_json(result)["input"]["reviews_used"] == len(conference()) - 1
 
 
 def test_a_stored_range_may_be_too_small_for_a_new_file(result, source):

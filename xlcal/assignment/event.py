@@ -11,8 +11,8 @@ from xlcal.assignment.dealing import Needs
 from xlcal.assignment.name_list import ListedReviewer, ListedSubmission
 from xlcal.assignment.own_work import own_work
 from xlcal.notices import Notice
-from xlcal.reading.draft import Person
-from xlcal.reading.score_sheets.handout import Pair
+from xlcal.reading.raw import Person
+from xlcal.reading.stored.score_sheets.handout import Pair
 from xlcal.reviews import Ints
 from xlcal.scale import Scale, folded
 

@@ -14,7 +14,13 @@ from xlcal.assignment.name_list import ListedSubmission
 from xlcal.assignment.own_work import without_accents
 from xlcal.assignment.sheet import sheet_bytes
 from xlcal.notices import InputError
-from xlcal.reading.score_sheets.handout import ASSIGNMENTS, Handout, Pair, digest, score_sheet
+from xlcal.reading.stored.score_sheets.handout import (
+    ASSIGNMENTS,
+    Handout,
+    Pair,
+    digest,
+    score_sheet,
+)
 from xlcal.report.tables import inert
 from xlcal.sheets.files import load
 

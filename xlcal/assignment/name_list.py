@@ -7,7 +7,7 @@ from pathlib import Path
 
 from xlcal.assignment.name_table import ADDRESS, Kind, NameTable, name_table
 from xlcal.reading.clean.identities import submission_key
-from xlcal.reading.vocabulary import ID, PERSON, THING, TITLE, TRACK, matches, plain
+from xlcal.reading.vocabulary.headings import ID, PERSON, THING, TITLE, TRACK, matches, plain
 from xlcal.sheets.cells import Cell
 from xlcal.sheets.values import described, is_name, label, number
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from xlcal.notices import InputError
-from xlcal.reading.vocabulary import matches
+from xlcal.reading.vocabulary.headings import matches
 from xlcal.sheets.cells import Cell, Row, Sheet, filled_rows
 from xlcal.sheets.delimited import read_delimited
 from xlcal.sheets.files import load, load_text
@@ -52,7 +52,7 @@ class NameTable:
 
     def refusal(self, row: int, template: str, **fields: object) -> InputError:
         place = f"{self.file}, {self.sheet.row_place(row)},"
-        return InputError(template, code="bad_name_list", place=place, **fields)
+        return InputError(template, code="bad_name_list", answers=(), place=place, **fields)
 
 
 def name_table(path: Path, kind: Kind, encoding: str | None = None) -> NameTable:

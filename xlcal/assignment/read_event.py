@@ -20,12 +20,13 @@ from xlcal.assignment.name_list import (
 from xlcal.assignment.name_table import NameTable, name_table
 from xlcal.messages import Fix
 from xlcal.notices import InputError, Notice, note, warning
-from xlcal.reading.clean.conflicts import matched, read_conflicts
+from xlcal.reading.books.lookups import read_conflicts
+from xlcal.reading.clean.conflicts import matched
 from xlcal.reading.clean.identities import reviewer_roster, submission_roster
-from xlcal.reading.draft import Person
+from xlcal.reading.raw import Person
 from xlcal.reading.receipt import Reading
-from xlcal.reading.rubric import weighted
-from xlcal.reading.score_sheets.handout import SUBMISSION
+from xlcal.reading.stored.score_sheets.handout import SUBMISSION
+from xlcal.reading.vocabulary.weights import weighted
 from xlcal.results import Result
 from xlcal.scale import Scale, folded
 from xlcal.settings import Settings

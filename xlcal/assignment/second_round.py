@@ -15,7 +15,7 @@ from xlcal.methods.combined.fit import fit_combined
 from xlcal.methods.overlap import linked_groups
 from xlcal.notices import InputError, Notice, note, warning
 from xlcal.panel import Panel
-from xlcal.reading.score_sheets.handout import Pair
+from xlcal.reading.stored.score_sheets.handout import Pair
 from xlcal.results import Result
 from xlcal.reviews import Floats, Ints, Reviews
 

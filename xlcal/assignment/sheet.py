@@ -9,7 +9,7 @@ from typing import Any
 import xlsxwriter
 
 from xlcal.messages import listed
-from xlcal.reading.score_sheets.handout import CONFLICT, REVIEWER, SUBMISSION, Handout
+from xlcal.reading.stored.score_sheets.handout import CONFLICT, REVIEWER, SUBMISSION, Handout
 from xlcal.report.styles import GREY, HEADING, LINE_HEIGHT, RULE, Styles, lines_needed, put
 from xlcal.scale import Scale, parse_scale
 

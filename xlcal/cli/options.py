@@ -13,6 +13,7 @@ from xlcal.notices import InputError
 from xlcal.settings import METHODS, ORIENTATIONS, PILES, QP_MODES, REPEATS, SHEET_ROLES, Settings
 
 PATH = click.Path(path_type=Path, readable=False)
+TYPED = "xlcal.typed"  # in the context's `meta`: what was typed for each parameter
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -35,6 +36,7 @@ class GroupedCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         values, _, order = self.make_parser(ctx).parse_args(list(args))
+        ctx.meta[TYPED] = {p: values[p.name] for p in dict.fromkeys(order) if p.name in values}
         for option in dict.fromkeys(order):
             is_single = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
             if is_single and order.count(option) > 1:
@@ -126,6 +128,31 @@ _GROUPS = {
             type=_chance,
         ),
     ],
+    "Pointing at the table": [
+        _option("--scores-at", "AREAS", "The scores: B2:K20, B2:K to the last row, or several."),
+        _option("--reviewers-at", "LABEL", "Their names: areas, or sheet, file, row or none."),
+        _option("--submissions-at", "LABEL", "Their ids. B2:B+C2:C joins two."),
+        _option("--criteria-at", "LABEL", "The criteria's names, where a review has several."),
+        _option(
+            "--where",
+            "TEST",
+            "Only rows with Round=final, or Ignored!=yes. Repeatable.",
+            multiple=True,
+        ),
+    ],
+    "Answering a question": [
+        _option("--yes", None, "Take the first answer to every question."),
+        _option(
+            "--keep",
+            "NAME",
+            "A line, sheet or id that counts as it stands. Repeatable.",
+            multiple=True,
+        ),
+        _option(
+            "--read-as", "OLD=NEW", "Read a score or a name as another. Repeatable.", multiple=True
+        ),
+        _option("--out-of", "NAME=N", "A reviewer who scored out of N. Repeatable.", multiple=True),
+    ],
     "If the file is misread": [
         _option("--sheet", "NAME", "The sheet that holds the reviews."),
         _option("--range", "A1:J6", "The cells that hold them."),
@@ -137,7 +164,7 @@ _GROUPS = {
         _option(
             "--not-reviewed",
             "VALUE",
-            "A placeholder such as 0 or 99, or self for self-ratings. Repeatable.",
+            "A placeholder such as 0 or 99. Repeatable.",
             multiple=True,
         ),
         _option("--repeats", REPEATS, "What counts where a reviewer scored one submission twice."),

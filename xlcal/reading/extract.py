@@ -1,260 +1,291 @@
-"""From maps of tables to a draft. Nothing here guesses: it has no word list and no threshold."""
+"""From a layout to raw reviews. Nothing here guesses."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, filterfalse, repeat
-from typing import Any
+from dataclasses import replace
+from itertools import repeat
 
-from xlcal.messages import Fix
-from xlcal.notices import InputError
-from xlcal.reading.draft import Draft, Fact, Person, ScoreCell
-from xlcal.reading.table import Column
-from xlcal.reading.table_map import Account, Descriptions, GridMap, ListMap, TableMap
-from xlcal.sheets.cells import Cell
-from xlcal.sheets.values import described, is_error, is_mark, is_name, label, remedy
+import numpy as np
 
-_WITHOUT_SCORE = "without a score"
+from xlcal.messages import Fix, Message
+from xlcal.reading.findings import MOST_CELLS_NAMED, BadCells, Finding, Offer, Skipped
+from xlcal.reading.layout import (
+    COLUMN,
+    CRITERION,
+    FILE,
+    NONE,
+    REVIEWER,
+    ROW,
+    SHEET,
+    SUBMISSION,
+    Describing,
+    Label,
+    Layout,
+    runs_down,
+)
+from xlcal.reading.look_up import Labels, Positions, cells_at, look_up
+from xlcal.reading.raw import (
+    Description,
+    Fact,
+    LocatedTable,
+    Objects,
+    Person,
+    RawReviews,
+    ScoreCells,
+    holds,
+    joined,
+    mapped,
+    objects,
+)
+from xlcal.reviews import Bools, Ints
+from xlcal.sheets.cells import Area, Position, Sheet, address, column_letters
+from xlcal.sheets.limits import MOST_CELLS, check_limit
+from xlcal.sheets.values import described, is_error, is_mark, label, remedy
+
+_BESIDE = ("reviewer_key", "confidence", "version", "time", "slot", "weight", "most_points")
+_ROW_LENGTH = 1 << 15  # more than a sheet has columns
 
 
-def extract(tables: Sequence[TableMap], draft: Draft | None = None) -> Draft:
-    """Several tables are parts of one panel. They are added to `draft`, if there is one."""
-    draft = draft or Draft(
-        is_grid=all(isinstance(table, GridMap) for table in tables), shape=_shape(tables[0])
+def extract_all(tables: Sequence[LocatedTable]) -> tuple[RawReviews, list[Finding]]:
+    parts = list(map(extract, tables))
+    return joined([raw for raw, _ in parts]), [each for _, findings in parts for each in findings]
+
+
+def extract(table: LocatedTable) -> tuple[RawReviews, list[Finding]]:
+    sheet, layout = table.sheet, table.layout
+    at = _positions(sheet, layout)
+    beside = {field: _beside(at, where) for field, where in layout.beside.items()}
+    labels = {role: _labels(table, at, role) for role in layout.labels}
+    if key := beside.get("reviewer_key"):  # it stands in for a missing name
+        own = _beside(at, layout.reviewers) if runs_down(layout.reviewers) else labels[REVIEWER]
+        stands_in = (mapped(label, own.cells) == "") & (mapped(label, key.cells) != "")
+        labels[REVIEWER].cells[stands_in] = key.cells[stands_in]
+    cells = _score_cells(table, at, labels, beside)
+
+    passes, findings = _passing(at, layout)
+    is_given = at.is_filled & ~holds(is_mark, cells.score)
+    is_named = passes.copy()
+    for role, found in labels.items():
+        if layout.labels[role]:
+            lacks = holds(lambda cell: is_error(cell) or not label(cell), found.cells)
+            findings += _unnamed(table, at, found, lacks & is_given & passes, role)
+            is_named &= ~lacks
+    is_kept = is_named & at.is_filled if layout.is_crossed else is_named
+    if not layout.is_crossed:
+        labelled = passes & ((cells.reviewer_name != "") | (cells.submission_name != ""))
+        unscored = np.setdiff1d(at.row[labelled], at.row[is_kept | is_given])
+        findings.append(Skipped("without a score", len(unscored)))
+
+    listed = cells.only(passes)
+    raw = RawReviews(
+        cells.only(is_kept),
+        table.context,
+        people=list(map(Person, _roster(listed.reviewer_name))) if layout.is_crossed else (),
+        submissions=_roster(listed.submission_name),
+        descriptions=[
+            _description(at, line, np.where(passes, cells.submission_name, ""))
+            for line in layout.describing
+        ],
+        has_blanks=at.is_filled.sum() < len(np.unique(at.row)) * len(np.unique(at.column)),
     )
-    for table in tables:
-        if isinstance(table, GridMap):
-            _add_grid(draft, table)
+    return raw, findings
+
+
+def label_positions(table: LocatedTable, window: Area) -> Iterator[tuple[str, Iterable[Position]]]:
+    """Give where the scores in this part of the sheet stand, and where each kind of label does."""
+    layout = table.layout
+    clipped = tuple(
+        (top, left, min(bottom, window[2]), min(right, window[3]))
+        for top, left, bottom, right in layout.scores
+    )
+    at = replace(_positions(table.sheet, replace(layout, scores=clipped)), areas=layout.scores)
+    details = [*layout.beside.values(), *(line.at for line in layout.describing)]
+    for use, where in [*(("detail", each) for each in details), *layout.labels.items()]:
+        for found in (look_up(at, part, True) for part in where if not isinstance(part, str)):
+            yield use, zip(found.row.tolist(), found.column.tolist(), strict=True)
+    yield "score", zip(at.row.tolist(), at.column.tolist(), strict=True)
+
+
+def _positions(sheet: Sheet, layout: Layout) -> Positions:
+    """Every cell of a list. Of a grid only the filled ones, and the edges, to name empty lines."""
+    keys, indices = [], []
+    for index, (top, left, bottom, right) in enumerate(layout.scores):
+        rows = np.array(sheet.row_numbers(top, bottom), dtype=np.int64)
+        if ROW in layout.reviewers + layout.submissions and layout.is_crossed and len(rows):
+            rows = np.arange(top, rows[-1] + 1)  # an empty row keeps its number
+        columns = np.arange(left, min(right, sheet.width) + 1)
+        if layout.is_crossed:
+            filled = sheet.rows_in((top, left, bottom, right)).items()
+            own = [row * _ROW_LENGTH + column for row, cells in filled for column in cells]
+            edges = rows * _ROW_LENGTH + left, (rows[:1, None] * _ROW_LENGTH + columns).ravel()
+            keys.append(np.concatenate([np.array(own, dtype=np.int64), *edges]))
         else:
-            _add_list(draft, table)
-        draft.weights |= table.weights
-        if table.descriptions:
-            add_descriptions(draft, table.descriptions)
-        add_account(draft, table.account)
-    if any(isinstance(table, GridMap) and table.criterion for table in tables):
-        draft.score_cells = _without_gaps(draft.score_cells)
-    return draft
+            check_limit(len(rows) * len(columns), 2 * MOST_CELLS, "cells among its scores")
+            keys.append((rows[:, None] * _ROW_LENGTH + columns).ravel())
+        indices.append(np.full(len(keys[-1]), index))
+    distinct, first = np.unique(np.concatenate(keys), return_index=True)
+    row, column = (part.astype(np.intp) for part in np.divmod(distinct, _ROW_LENGTH))
+    is_filled = np.not_equal(cells_at(sheet, row, column), None)  # type: ignore[call-overload]
+    return Positions(sheet, layout.scores, np.concatenate(indices)[first], row, column, is_filled)
 
 
-def add_account(draft: Draft, account: Account) -> None:
-    draft.areas += account.areas
-    for choice in account.choices:
-        choice.record(draft)
-    draft.notices += [notice for notice in account.notices if notice not in draft.notices]
-    draft.left_out += account.left_out
-    draft.captions += account.captions
-    draft.noun = account.noun or draft.noun
-
-
-def add_descriptions(draft: Draft, about: Descriptions) -> None:
-    """What was said of a submission first stays, but for its tracks, which add up."""
-    for name, title in _texts(about.ids, about.title):
-        draft.titles.setdefault(name, title)
-    for name, track in _texts(about.ids, about.track):
-        draft.tracks.setdefault(name, []).append(track)
-    draft.costs += _costs(about.ids, about.cost) if about.cost else []
-    for column in about.statuses:
-        draft.statuses += _facts(about.ids, column)
-    for column in about.details:
-        draft.details.setdefault(column.heading, []).extend(_facts(about.ids, column))
-
-
-def _texts(ids: list[str], column: Column | None) -> Iterator[tuple[str, str]]:
-    for fact in _facts(ids, column) if column else ():
-        if not is_error(fact.value):
-            yield fact.submission, label(fact.value)
-
-
-def _costs(ids: list[str], column: Column) -> list[Fact]:
-    """With a blank one for each submission that has none, so that a refusal can give its place."""
-    facts = list(_facts(ids, column, with_blanks=True))
-    priced = {fact.submission for fact in facts if fact.value is not None}
-    return [fact for fact in facts if fact.value is not None or fact.submission not in priced]
-
-
-def _facts(ids: list[str], column: Column, with_blanks: bool = False) -> Iterator[Fact]:
-    """Each different thing that the column says of a submission, once."""
-    said = list(zip(ids, column.cells, strict=True))
-    first_index = dict(zip(reversed(said), reversed(range(len(said))), strict=True))
-    for index in sorted(first_index.values()):
-        name, cell = said[index]
-        if name and (with_blanks or cell is not None):
-            yield Fact(name, cell, column.sheets[index], column.rows[index], column.numbers[index])
-
-
-def _shape(table: TableMap) -> str:
-    if isinstance(table, ListMap):
-        if table.was_wide:
-            return "several reviews a row"
-        return "one criterion a row" if table.criterion else "one review a row"
-    if table.reviewers_in_rows:
-        return "a grid with reviewers in rows and submissions in columns"
-    return "a grid with submissions in rows and reviewers in columns"
-
-
-def _add_grid(draft: Draft, grid: GridMap) -> None:
-    sheet, in_rows = grid.sheet, grid.reviewers_in_rows
-    reviewers, submissions = (grid.rows, grid.columns) if in_rows else (grid.columns, grid.rows)
-    people = {number: Person(name) for number, name in reviewers.items()}
-    draft.people += people.values()
-    draft.submissions += submissions.values()
-    filled = 0
-    for row in grid.rows:
-        cells = sheet.rows.get(row, {})
-        columns = [column for column in cells if column in grid.columns]
-        filled += len(columns)
-        for column in grid.columns if grid.criterion else columns:
-            who, what = (row, column) if in_rows else (column, row)
-            cell = cells.get(column)
-            draft.score_cells.append(
-                ScoreCell(
-                    people[who],
-                    submissions[what],
-                    cell,
-                    sheet,
-                    row,
-                    column,
-                    criterion=grid.criterion,
-                )
-            )
-    draft.has_blanks |= filled < len(grid.rows) * len(grid.columns)
-
-
-def _without_gaps(score_cells: list[ScoreCell]) -> list[ScoreCell]:
-    """A cell that is blank in every criterion's grid is no review at all."""
-    reviewed = {
-        (score_cell.person, score_cell.submission)
-        for score_cell in score_cells
-        if score_cell.score is not None
-    }
-    return [
-        score_cell
-        for score_cell in score_cells
-        if (score_cell.person, score_cell.submission) in reviewed
+def _labels(table: LocatedTable, at: Positions, role: str) -> Labels:
+    """Each score's label of one role, with the part of it that is the name."""
+    names = table.names.get(role, {})
+    parts = [
+        _by_keyword(table, at, part, role)
+        if isinstance(part, str)
+        else look_up(at, part, not table.has_every_label)
+        for part in table.layout.labels[role]
     ]
+    if not parts:
+        return Labels(np.full(len(at.row), None), at.row, at.column)
+    if names:
+        parts = [p._replace(cells=mapped(lambda c: names.get(label(c), c), p.cells)) for p in parts]
+    return _joined(parts)
 
 
-def _add_list(draft: Draft, table: ListMap) -> None:
-    draft.system = draft.system or table.system
-    draft.rows_in_time_order |= table.rows_in_time_order
-    _note_headings(draft, table)
-    scores = ({"": table.score} if table.score else {}) | table.criteria
-    is_review = _sort_rows(draft, table, list(scores.values()))
-    people = _people(table)
-    by_column = [
-        compress(_score_cells(table, people, criterion, column), is_review)
-        for criterion, column in scores.items()
-    ]
-    draft.score_cells += chain.from_iterable(zip(*by_column, strict=True))
+def _beside(at: Positions, where: Label) -> Labels:
+    sheet_name = Labels(objects(repeat(at.sheet.name, len(at.row))), at.row, at.column)
+    return _joined([sheet_name if isinstance(part, str) else look_up(at, part) for part in where])
 
 
-def _note_headings(draft: Draft, table: ListMap) -> None:
-    roles = {
-        "reviewer": table.reviewer,
-        "told apart by": table.reviewer_key,
-        "submission": table.submission,
-        "criterion": table.criterion,
-        "score": table.score,
-        "confidence": table.confidence,
-    }
-    for role, column in roles.items():
-        if column and column.heading:
-            earlier = draft.columns.setdefault(role, column.heading)
-            if column.heading not in earlier:
-                draft.columns[role] = f"{earlier} / {column.heading}"
+def _joined(parts: list[Labels]) -> Labels:
+    if len(parts) == 1:
+        return parts[0]
+    texts = zip(*(mapped(label, part.cells) for part in parts), strict=True)
+    whole = (next(filter(is_error, row), " ".join(filter(None, row))) for row in texts)
+    return parts[0]._replace(cells=objects(text or None for text in whole))
 
 
-def _sort_rows(draft: Draft, table: ListMap, scores: list[Column]) -> list[bool]:
-    """Whether each row is a review. Any other is counted, or refused if it would lose a score."""
-    for column in (table.reviewer, table.submission):
-        _refuse_errors(column, table.set_aside)
-    names, submissions = table.reviewer.labels, table.submission.labels
-    not_ids = set(filterfalse(is_name, table.submission.names)) | {""}
-    unnamed = _indices(submissions, not_ids) | _indices(names, {""})
-    gaps = set()
-    if table.was_wide:
-        gaps = {i for i, row in enumerate(_rows(scores)) if row.count(None) == len(row)}
-    is_review, is_listed = [True] * len(names), [True] * len(names)
-    for index in sorted(unnamed | gaps | table.set_aside.keys()):
-        reason = table.set_aside.get(index) or _why_no_review(table, scores, index)
-        if reason:
-            is_review[index] = False
-            is_listed[index] = index not in table.set_aside and submissions[index] not in not_ids
-            draft.skipped[reason] += index not in gaps
-    draft.submissions += dict.fromkeys(compress(submissions, is_listed))
-    return is_review
-
-
-def _indices(labels: list[str], wanted: set[str]) -> set[int]:
-    return set(compress(range(len(labels)), map(wanted.__contains__, labels)))
-
-
-def _rows(columns: list[Column]) -> Iterator[tuple[Cell, ...]]:
-    return zip(*(column.cells for column in columns), strict=True)
-
-
-def _why_no_review(table: ListMap, scores: list[Column], index: int) -> str | None:
-    cells = (column.cells[index] for column in scores)
-    given = [cell for cell in cells if cell is not None and not is_mark(cell)]
-    if not given:
-        return _WITHOUT_SCORE
-    for role, column in (("submission", table.submission), ("reviewer", table.reviewer)):
-        if not column.labels[index]:
-            raise _unnamed(column, index, role, given[0])
-    return None
-
-
-def _unnamed(column: Column, index: int, role: str, score: Cell) -> InputError:
-    return column.refusal(
-        index,
-        "names no {role} for the score {score}. Fill it in. If the row is no review, leave it "
-        "out: {fix}.",
-        code="unnamed_score",
-        role=role,
-        score=described(score),
-        fix=Fix("range"),
-    )
-
-
-def _refuse_errors(names: Column, set_aside: dict[int, str]) -> None:
-    errors = set(filter(is_error, set(names.cells)))
-    for index, cell in enumerate(names.cells if errors else ()):
-        if cell in errors and index not in set_aside:
-            raise names.refusal(
-                index,
-                "holds {cell} instead of a name. {remedy}.",
-                code="not_a_name",
-                cell=described(cell),
-                remedy=remedy(cell),
-            )
-
-
-def _people(table: ListMap) -> list[Person]:
-    if table.reviewer_key is None:
-        by_name = {name: Person(name) for name in ("", *table.reviewer.names)}
-        return list(map(by_name.__getitem__, table.reviewer.labels))
-    signed = list(zip(table.reviewer.labels, table.reviewer_key.labels, strict=True))
-    by_pair = {pair: Person(*pair) for pair in set(signed)}
-    return list(map(by_pair.__getitem__, signed))
+def _by_keyword(table: LocatedTable, at: Positions, keyword: str, role: str) -> Labels:
+    sheet, layout = table.sheet, table.layout
+    if keyword in (SHEET, FILE):
+        stem = os.path.splitext(os.path.basename(sheet.file_name))[0]
+        name = (sheet.name or stem if keyword == SHEET else stem or sheet.name) or "the table"
+        return Labels(objects(repeat(name, len(at.row))), at.row, at.column)
+    if keyword == NONE and not layout.criteria:
+        names = map(address, at.row.tolist(), at.column.tolist())
+    else:
+        # Where a review is several cells, `none` gives one reviewer to all of them.
+        by_column = keyword == COLUMN or keyword == NONE and runs_down(layout.criteria)
+        position = np.unique(at.column if by_column else at.row, return_inverse=True)[1] + 1
+        names = map((role[0].upper() + "{}").format, position.tolist())
+    return Labels(objects(table.line_prefix + name for name in names), at.row, at.column)
 
 
 def _score_cells(
-    table: ListMap, people: list[Person], criterion: str, scores: Column
-) -> Iterator[ScoreCell]:
-    def cells(column: Column | None) -> Iterable[Cell]:
-        return column.cells if column else repeat(None)
-
-    slots = zip(*(part.labels for part in table.slot), strict=True)
-    fields: tuple[Iterable[Any], ...] = (
-        people,
-        table.submission.labels,
-        scores.cells,
-        scores.sheets,
-        scores.rows,
-        scores.numbers,
-        cells(table.confidence),
-        table.confidence.numbers if table.confidence else repeat(0),
-        cells(table.version),
-        cells(table.time),
-        (slot if all(slot) else () for slot in slots) if table.slot else repeat(()),
-        table.criterion.labels if table.criterion else repeat(criterion),
+    table: LocatedTable, at: Positions, labels: dict[str, Labels], beside: dict[str, Labels]
+) -> ScoreCells:
+    size = len(at.row)
+    blank, zeros = np.full(size, None), np.zeros(size, np.intp)
+    names = {
+        role: mapped(lambda cell: "" if is_error(cell) else label(cell), found.cells)
+        for role, found in labels.items()
+    }
+    if table.overall is not None:
+        names[CRITERION][names[CRITERION] == table.overall] = ""
+    struck = [_is_struck(at.sheet, found.row, found.column) for found in labels.values()]
+    struck.append(_is_struck(at.sheet, at.row, at.column))
+    others = [beside[field].cells if field in beside else blank for field in _BESIDE]
+    reviewer_key, confidence, version, time, slot, weight, most_points = others
+    return ScoreCells(
+        objects(repeat(at.sheet, size)),
+        at.row,
+        at.column,
+        cells_at(at.sheet, at.row, at.column),
+        names[REVIEWER],
+        names[SUBMISSION],
+        names[CRITERION],
+        is_struck=np.any(struck, axis=0),
+        confidence_column=beside["confidence"].column if "confidence" in beside else zeros,
+        reviewer_key=mapped(label, reviewer_key),
+        confidence=confidence,
+        version=version,
+        time=time,
+        slot=slot,
+        weight=weight,
+        most_points=most_points,
+        reviewer=zeros,
+        submission=zeros,
+        value=np.full(size, np.nan),
     )
-    return map(ScoreCell, *fields)
+
+
+def _is_struck(sheet: Sheet, rows: Ints, columns: Ints) -> Bools:
+    struck = [row * _ROW_LENGTH + column for row, column in sheet.struck]
+    return np.isin(rows.astype(np.int64) * _ROW_LENGTH + columns, struck)
+
+
+def _passing(at: Positions, layout: Layout) -> tuple[Bools, list[Finding]]:
+    """Which cells are in rows that pass every test of `where`."""
+    passes, findings = np.ones(len(at.row), dtype=bool), list[Finding]()
+    for test in layout.where:
+        cells = objects(map(at.sheet.label_cell, at.row.tolist(), repeat(test.column)))
+        fails = passes & ~holds(test.passes, cells)
+        reason = f"where '{test.heading}' is {'not ' * test.must_equal}'{test.value}'"
+        lost = fails & at.is_filled
+        findings.append(Skipped(reason, int(lost.sum()) if layout.is_crossed else _rows(at, lost)))
+        passes &= ~fails
+    return passes, findings
+
+
+def _rows(at: Positions, chosen: Bools) -> int:
+    return len(np.unique(at.row[chosen]))
+
+
+def _unnamed(
+    table: LocatedTable, at: Positions, labels: Labels, lacks: Bools, role: str
+) -> Iterator[BadCells]:
+    """A score is never dropped for want of a label."""
+    places = zip(labels.row[lacks].tolist(), labels.column[lacks].tolist(), strict=True)
+    scores = zip(at.row[lacks].tolist(), at.column[lacks].tolist(), strict=True)
+    blanks, errors = {}, {}
+    for place, cell, score in zip(places, labels.cells[lacks], scores, strict=True):
+        if is_error(cell):
+            errors[place] = Message("holds {cell} instead of a name", cell=described(cell))
+            mend = Message("{remedy}.", remedy=remedy(cell))
+        elif place not in blanks:
+            complaint = "names no {role} for the score in {score}"
+            blanks[place] = Message(complaint, role=role, score=at.sheet.place(*score))
+    if blanks:
+        advice = Message(
+            "Fill in each name."
+            if table.has_every_label
+            else "Fill in each name or, if those are no scores, {fix} with the ones that are.",
+            fix=Fix("scores_at"),
+        )
+        fault = _bad_labels(at.sheet, "unnamed_score", blanks, advice)
+        are_headings = (labels.column == at.column)[lacks].all()
+        letters = [column_letters(column) for _, column in blanks]
+        offer = Offer(
+            Message("column {letters} holds no scores", letters=letters), {"ignore": letters}
+        )
+        yield fault._replace(offers=[offer] if are_headings else [])
+    if errors:
+        yield _bad_labels(at.sheet, "not_a_name", errors, mend)
+
+
+def _bad_labels(
+    sheet: Sheet, code: str, complaints: dict[tuple[int, int], Message], advice: Message
+) -> BadCells:
+    first = [(sheet.place(*at), complaints[at]) for at in list(complaints)[:MOST_CELLS_NAMED]]
+    return BadCells(code, first, len(complaints), advice)
+
+
+def _roster(names: Objects) -> list[str]:
+    return [name for name in dict.fromkeys(names.tolist()) if name]
+
+
+def _description(at: Positions, line: Describing, submissions: Objects) -> Description:
+    """Each different thing that the line says of a submission, once. A blank cost has a place."""
+    found = _beside(at, line.at)
+    said = list(zip(submissions.tolist(), found.cells.tolist(), strict=True))
+    first_index = dict(zip(reversed(said), reversed(range(len(said))), strict=True))
+    facts = [
+        Fact(name, cell, at.sheet, int(found.row[index]), int(found.column[index]))
+        for index in sorted(first_index.values())
+        for name, cell in [said[index]]
+        if name and (cell is not None or line.role == "cost")
+    ]
+    return Description(line.role, line.heading, facts)

@@ -1,120 +1,116 @@
 """Reviews from files and folders, under the options given and any that the files store."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any, cast
 
-from xlcal.messages import Fix
-from xlcal.notices import InputError, Notice
-from xlcal.reading.books.declared import declared_maps
+from xlcal.messages import Fix, Message
+from xlcal.notices import InputError, warning
+from xlcal.reading.attempt import attempt, check_options_were_used
 from xlcal.reading.books.folders import File, load_files
-from xlcal.reading.books.formulas import read_formulas
-from xlcal.reading.books.lookups import is_named_conflicts
-from xlcal.reading.books.search import declared_reviews, find_reviews
-from xlcal.reading.clean.assemble import assemble
-from xlcal.reading.draft import Draft
-from xlcal.reading.receipt import Reading
-from xlcal.reading.score_sheets.returned import read_score_sheets
-from xlcal.reading.table_map import Account, TableMap
-from xlcal.reading.template import Template, read_template
-from xlcal.scale import folded
+from xlcal.reading.books.lookups import with_listed_conflicts
+from xlcal.reading.books.search import find_reviews
+from xlcal.reading.extract import extract_all
+from xlcal.reading.findings import Assumption, Doubt, Finding, Offer
+from xlcal.reading.plans import Plan, plan_of
+from xlcal.reading.questions import Attempt, by_asking
+from xlcal.reading.raw import Found, Person, joined
+from xlcal.reading.receipt import Pointed, Reading
+from xlcal.reading.stored.pointing import to_remember
+from xlcal.reading.stored.score_sheets.returned import read_score_sheets
 from xlcal.settings import Options, Settings, settings_from
-from xlcal.sheets.cells import Book, Sheet
-from xlcal.sheets.files import encoding_doubt
-
-# With any of these the chair says which cells are what, and overrules a template or a formula.
-_LAYOUT_OPTIONS = ("range", "reviewer_column", "submission_column", "score_column", "each_sheet")
-_TEMPLATE_OPTIONS = (
-    *("reviewers_in", "confidence_column", "criteria", "criterion_column", "ignore"),
-    *("title_column", "track_column", "cost_column"),
-)
+from xlcal.sheets.files import ENCODINGS
 
 
-@dataclass
-class _Stored:
-    """What a workbook says of itself, as a template or through xlcal's formulas."""
+@dataclass(frozen=True)
+class Earlier:
+    """What a result remembers of the input that it was made from."""
 
-    book: Book  # the part of it that may hold reviews
-    options: Options = field(default_factory=lambda: Options())
-    maps: list[TableMap] = field(default_factory=list)
-    other_sheets: list[Sheet] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
+    pointed: Sequence[Pointed] = ()
+    conflicts: Sequence[tuple[Person, str]] = ()
 
 
-def read_files(paths: Sequence[Path], options: Options) -> tuple[Reading, Settings]:
-    settings = settings_from(options)  # first, so that a mistyped option does not cost a long wait
-    account = Account()
-    files = load_files(paths, settings, account)
-    try:
-        draft, settings = _read(files, options, account)
-        draft.sources = [file.source for file in files]
-        reading = assemble(draft, settings)
-    except InputError as refusal:
-        raise _with_encoding_doubt(refusal, files) from refusal.__cause__
-    read = [file.path for file in files]
-    if settings.conflicts:
-        read.append(Path(settings.conflicts))
-    return replace(reading, paths=tuple(path.absolute() for path in read)), settings
+def read_files(
+    paths: Sequence[Path], options: Options, earlier: Earlier | None = None
+) -> tuple[Reading, Settings]:
+    first = settings_from(options)  # at once, so that a mistyped option does not cost a long wait
+
+    @cache
+    def loaded(encoding: str | None, ignore: tuple[str, ...]) -> tuple[list[File], list[Finding]]:
+        is_one_file = len(paths) == 1 and not paths[0].is_dir()
+        if ignore and is_one_file:
+            return loaded(encoding, ())
+        return load_files(paths, replace(first, encoding=encoding, ignore=ignore))
+
+    def read(answers: Mapping[str, Any]) -> Attempt:
+        given = cast(Options, {**options, **answers})
+        settings = settings_from(given)
+        files, findings = loaded(settings.encoding, settings.ignore)
+        of_encoding = list(_encodings(files, settings))
+        try:
+            return _attempt(files, given, earlier or Earlier(), [*of_encoding, *findings])
+        except InputError as refusal:
+            if not (doubts := [each for each in of_encoding if isinstance(each, Doubt)]):
+                raise
+            # In the wrong encoding no heading can be read, and that may be the real cause.
+            cause = warning("{cause}", code=refusal.code, cause=refusal.parts)
+            return Attempt(None, settings, [*doubts, Doubt(cause, must_stop=True)])
+
+    return by_asking(read)
 
 
-def _read(files: list[File], options: Options, account: Account) -> tuple[Draft, Settings]:
-    named = [(file.path, file.book.among_several(file.source.name)) for file in files]
-    returned = read_score_sheets(named, options)
-    is_alone = len(files) == 1
-    if returned:
-        account.ignored |= returned.ignored
-        others = {path for path, _ in returned.others}
-        files = [file for file in files if file.path in others]
-    stored = [_stored(file.book, options) for file in files]
-    _check_scales_agree(stored, files, options)
-    layers = [each.options for each in reversed(stored)] + ([returned.options] if returned else [])
+def _attempt(
+    files: list[File], options: Options, earlier: Earlier, findings: list[Finding]
+) -> Attempt:
+    given = settings_from(options)
+    is_pointed = given.scores_at or any(each.texts.get("scores_at") for each in earlier.pointed)
+    sheets = None if is_pointed else read_score_sheets([file[:2] for file in files], options)
+    books = [file.book for file in files if not (sheets and file.path in sheets.paths)]
+    plans = [plan_of(book, options, earlier.pointed) for book in books]
+    _check_plans(plans, given, has_start=bool(sheets))
+    layers = [plan.options for plan in reversed(plans)] + ([sheets.options] if sheets else [])
     settings = settings_from(*layers, options)
-    account.notices += [notice for each in stored for notice in each.notices]
-    if is_alone and stored and stored[0].maps:
-        draft = declared_reviews(stored[0].maps, stored[0].other_sheets, settings, account)
-        return draft, settings
-    books = [
-        each.book if is_alone else each.book.among_several(file.source.name)
-        for each, file in zip(stored, files, strict=True)
-    ]
-    return find_reviews(books, settings, account, returned.draft if returned else None), settings
+
+    start = sheets.found if sheets else None
+    if tables := [table for plan in plans for table in plan.tables]:
+        own = Found(tables, *extract_all(tables))
+        start = (
+            own
+            if start is None
+            else Found(
+                start.tables + tables, joined([start.raw, own.raw]), start.findings + own.findings
+            )
+        )
+    scopes = [scope for plan in plans for scope in plan.scopes]
+    found = find_reviews(scopes, settings, [s for plan in plans for s in plan.other_sheets], start)
+    found = found._replace(
+        findings=[*findings, *(f for plan in plans for f in plan.findings), *found.findings]
+    )
+    check_options_were_used(found, settings)
+    listed = with_listed_conflicts(found, settings, earlier.conflicts)
+    result = attempt(listed, settings, [file.source for file in files])
+    if result.reading is None:
+        return result
+    read = [file.path for file in files] + [Path(name) for name in [settings.conflicts] if name]
+    reading = replace(result.reading, paths=tuple(path.absolute() for path in read))
+    if not settings.anonymous:
+        pointed = [
+            each
+            for plan in plans
+            for sheet, _, stated in plan.scopes
+            for each in to_remember(sheet, stated, plan.is_pointed_everywhere, found.tables)
+            if plan.is_pointed
+        ]
+        conflicts = tuple(listed.raw.conflicts[len(found.raw.conflicts) :])
+        reading = replace(reading, pointed=tuple(pointed), listed_conflicts=conflicts)
+    return replace(result, reading=reading)
 
 
-def _stored(book: Book, options: Options) -> _Stored:
-    if template := read_template(book):
-        return _from_template(book, template, options)
-    declaration = read_formulas(book, options)
-    if declaration is None:
-        return _Stored(book)
-    names = {folded(where.sheet) for where in declaration.ranges}
-    sheet = options.get("sheet")
-    if any(map(options.get, _LAYOUT_OPTIONS)) or (sheet and folded(sheet) not in names):
-        declaration.options.pop("reviewers_in", None)
-        declaration.ranges.clear()
-    elif sheet:
-        declaration.ranges = [r for r in declaration.ranges if folded(r.sheet) == folded(sheet)]
-    settings = settings_from(declaration.options, options)
-    maps = declared_maps(declaration, settings, is_overruled=bool(options.get("reviewers_in")))
-    others = [each for each in declaration.book.sheets if folded(each.name) not in names]
-    return _Stored(declaration.book, declaration.options, maps, others, declaration.notices)
-
-
-def _from_template(book: Book, template: Template, options: Options) -> _Stored:
-    if options.get("range") or options.get("sheet") not in (None, template.sheet.name):
-        return _Stored(book, template.options)
-    conflicts = [sheet for sheet in book.sheets if is_named_conflicts(sheet.name)]
-    is_overruled = any(map(options.get, _LAYOUT_OPTIONS + _TEMPLATE_OPTIONS))
-    maps = [template.table_map] if template.table_map and not is_overruled else []
-    return _Stored(Book([template.sheet, *conflicts]), template.options, maps, conflicts)
-
-
-def _check_scales_agree(stored: list[_Stored], files: list[File], options: Options) -> None:
-    scales = {
-        str(scale): file.source.name
-        for each, file in zip(stored, files, strict=True)
-        if (scale := each.options.get("scale"))
-    }
-    if len(scales) > 1 and not options.get("scale"):
+def _check_plans(plans: list[Plan], given: Settings, has_start: bool) -> None:
+    scales = {str(scale): plan.file_name for plan in plans if (scale := plan.options.get("scale"))}
+    if len(scales) > 1 and not given.scale:
         raise InputError(
             "{names} declare different scales, {scales}. If the scores are on one scale, {fix}. "
             "Otherwise rank each file on its own.",
@@ -123,16 +119,21 @@ def _check_scales_agree(stored: list[_Stored], files: list[File], options: Optio
             scales=list(scales),
             fix=Fix("scale", choices=tuple(scales)),
         )
+    if not (has_start or any(plan.tables or plan.scopes for plan in plans)):
+        raise next(plan.refusal for plan in plans if plan.refusal)
 
 
-def _with_encoding_doubt(refusal: InputError, files: list[File]) -> InputError:
-    """In the wrong encoding no heading can be read, and that is the real cause."""
-    doubtful = [file.source for file in files if file.source.encoding_in_doubt]
-    if not doubtful or any(fix.option == "encoding" for fix in refusal.parts.fixes()):
-        return refusal
-    return InputError(
-        "{refusal} {doubt}",
-        code=refusal.code,
-        refusal=refusal.parts,
-        doubt=encoding_doubt(doubtful[0]),
-    )
+def _encodings(files: list[File], settings: Settings) -> Iterator[Finding]:
+    guessed = [file.source for file in files if file.source.encoding and not settings.encoding]
+    yield from (Assumption("encoding", str(source.encoding), "encoding") for source in guessed)
+    if garbled := [source.name for source in guessed if source.encoding_in_doubt]:
+        question = warning(
+            "{files} is not UTF-8, and looks garbled as Western European text.",
+            code="encoding_in_doubt",
+            files=garbled,
+        )
+        offers = [
+            Offer(Message("it is {language}", language=Message(language)), {"encoding": name})
+            for name, language in ENCODINGS.items()
+        ]
+        yield Doubt(question, offers, is_of_layout=True)

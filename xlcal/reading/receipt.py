@@ -1,6 +1,7 @@
 """A panel as it was read, with the account of what was read and what was assumed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,17 +9,9 @@ from typing import Any, NamedTuple
 from xlcal.messages import Message
 from xlcal.notices import Notice
 from xlcal.panel import Panel
+from xlcal.reading.findings import Assumption
 from xlcal.reviews import Reviews
 from xlcal.sheets.cells import Source
-
-
-@dataclass(frozen=True)
-class Assumption:
-    """A guess that could change the ranking."""
-
-    what: str
-    value: str
-    option: str  # the Python keyword of the option that overrules it
 
 
 @dataclass(frozen=True)
@@ -38,6 +31,7 @@ class Receipt:
     sources: tuple[Source, ...] = ()
     skipped_unit: str = "row"  # what `skipped` counts: a row, a cell or a review
     direction_stated: bool = False  # the sheet itself says which end of the scale is best
+    layouts: tuple[dict[str, Any], ...] = ()  # each table's, as keywords of `rank_file`
 
     @property
     def file_name(self) -> str | None:
@@ -50,7 +44,7 @@ class Receipt:
 
 
 class DroppedReview(NamedTuple):
-    """A dropped reviewer's review, kept so that a later run can take the reviewer back."""
+    """A review that does not count, kept so that a later run can take it back."""
 
     reviewer: str
     submission: str
@@ -58,6 +52,24 @@ class DroppedReview(NamedTuple):
     confidence: float  # NaN where it was not stated
     criteria: tuple[float, ...]  # in the order of the panel's
     place: str
+
+
+class SheetAsRead(NamedTuple):
+    """The start of one of the chair's sheets, with what each cell was taken for."""
+
+    title: str
+    cells: list[tuple[int, int, str | float, str]]  # row, column, value and use
+    more: str = ""  # what is not shown
+
+
+class Pointed(NamedTuple):
+    """What the chair pointed at on one sheet, with the headings by which to find it again."""
+
+    sheet: str | None  # None if it held for every sheet
+    texts: dict[str, str]  # by option
+    heading_row: int
+    last_row: int
+    headings: list[tuple[int, str]]  # each column's number and heading
 
 
 @dataclass(frozen=True)
@@ -73,6 +85,9 @@ class Reading:
     listed_conflicts: tuple[tuple[tuple[str, str], str], ...] = ()
     # For an anonymous result: the settings that may quote a name, masked as the panel is.
     masked_options: Mapping[str, Any] = field(default_factory=dict)
+    as_read: tuple[SheetAsRead, ...] = ()
+    pointed: tuple[Pointed, ...] = ()
+    mask: Callable[[Notice], Notice] = copy  # hides names, if it is anonymous
 
     @property
     def reviews(self) -> Reviews:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from xlcal.messages import Fix, Message, Option, counted, flag
 from xlcal.panel import Panel
-from xlcal.reading.receipt import Assumption, Receipt
+from xlcal.reading.findings import Assumption
+from xlcal.reading.receipt import Receipt
 from xlcal.results import Result
 from xlcal.scale import Scale
 
-_MOST_LISTED = 8
+_MOST_LISTED = 20
 _LONGEST_NAME = 30
 
 
@@ -27,8 +28,9 @@ def receipt_lines(result: Result) -> list[ReceiptLine]:
         ReceiptLine("read", "Read", _amounts(result)),
         ReceiptLine("layout", "Layout", _layout(read)),
     ]
-    if read.is_grid:  # where a total or a heading taken for a reviewer shows at a glance
-        lines.append(ReceiptLine("reviewers", "Reviewers", _first_and_last(reviews.reviewers)))
+    # A total or a heading that was taken for a reviewer shows here at a glance.
+    lines.append(ReceiptLine("reviewers", "Reviewers", _first_and_last(reviews.reviewers)))
+    if read.is_grid:
         lines.append(
             ReceiptLine("submissions", "Submissions", _first_and_last(reviews.submissions))
         )
@@ -85,7 +87,7 @@ def _layout(read: Receipt) -> Message:
 
 
 def _first_and_last(names: tuple[str, ...]) -> Message:
-    shown = names if len(names) < 7 else (*names[:2], "...", *names[-3:])
+    shown = names if len(names) <= _MOST_LISTED else (*names[:5], "...", *names[-5:])
     return _joined([name[:_LONGEST_NAME] for name in shown])
 
 
@@ -94,16 +96,16 @@ def _score(panel: Panel, read: Receipt) -> Message:
     if not counting:
         heading = read.columns.get("score")
         return Message(
-            "The file's own {score}, with {names:12} shown beside it. To use their mean, {fix}.",
+            "The file's own {score}, with {names:20} shown beside it. To use their mean, {fix}.",
             score=Message("{heading!r}", heading=heading) if heading else Message("score"),
             names=[criterion.name for criterion in panel.criteria],
             fix=Fix("criteria"),
         )
     if len({criterion.weight for criterion in counting}) == 1:
         names = [criterion.name for criterion in counting]
-        return Message("The mean of {names:12}, with equal weights", names=names)
+        return Message("The mean of {names:20}, with equal weights", names=names)
     shares = [f"{criterion.name} {100 * criterion.weight:.3g}%" for criterion in counting]
-    return Message("The weighted mean of {shares:12}", shares=shares)
+    return Message("The weighted mean of {shares:20}", shares=shares)
 
 
 def _scale(result: Result) -> Message:
@@ -168,6 +170,7 @@ def receipt_record(result: Result) -> dict[str, object]:
         "areas": read.areas,
         "system": read.system,
         "layout": read.shape,
+        "layouts": read.layouts,
         "columns": read.columns,
         "weights": {criterion.name: criterion.weight for criterion in panel.criteria},
         "scale": {"worst": scale.worst, "best": scale.best, "assumed": read.scale_assumed},

@@ -1,6 +1,7 @@
 """Sheets of cells, whatever they came from, and the names of places in them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -14,6 +15,10 @@ Cell = object  # text, a number, a boolean, a date, or UNSAVED
 Row = dict[int, Cell]
 Position = tuple[int, int]  # row and column
 Area = tuple[int, int, int, int]  # top, left, bottom and right
+
+OPEN_END = 9_999_999  # the bottom of an area that runs to the last row
+LAST_COLUMN = 16_384
+EVERYTHING: Area = (1, 1, OPEN_END, LAST_COLUMN)
 
 
 class _Unsaved(Enum):
@@ -37,7 +42,7 @@ class Formula(NamedTuple):
     shift: tuple[int, int] = (0, 0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
     """Only the cells that hold something, by row and column number from 1, in reading order."""
 
@@ -48,20 +53,45 @@ class Sheet:
     ends_abruptly: bool = False  # text that stops in the middle of a row
     merged: Mapping[Position, Cell] = field(default_factory=dict)  # below a merge's first cell
     computed: frozenset[Position] = frozenset()  # formulas that sum up the sheet's cells
-    chosen_corner: Position | None = None  # where the chair said that the table starts
     merged_across: Mapping[Position, Cell] = field(default_factory=dict)  # right of a merge's first
     formulas: Mapping[Position, Formula] = field(default_factory=dict)
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()
     struck: frozenset[Position] = frozenset()  # filled cells that are struck through
     hollow: frozenset[Position] = frozenset()  # formulas that add up nothing but empty cells
-    file: str = ""  # its file's name, where several files are read and a place must say which
+    file_name: str = ""
+    is_among_files: bool = False  # so that a place must say which file
+    # By column: the one whose cells held it among other values, before they were unpacked.
+    unpacked_from: Mapping[int, int] = field(default_factory=dict)
     copied_from: Mapping[int, str] = field(default_factory=dict)  # by row: its place in the input
 
     @property
     def title(self) -> str:
         """`Scores`, or among several files `ann.csv` or `[ann.xlsx]Scores`."""
-        return f"[{self.file}]{self.name}" if self.file and self.name else self.file or self.name
+        file = self.file_name if self.is_among_files else ""
+        return f"[{file}]{self.name}" if file and self.name else file or self.name
+
+    @cached_property
+    def width(self) -> int:
+        return max(map(max, self.rows.values()), default=0)
+
+    def row_numbers(self, top: int, bottom: int) -> list[int]:
+        """Of the rows that hold something."""
+        numbers = self._row_numbers
+        return numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
+
+    def rows_in(self, area: Area) -> dict[int, Row]:
+        top, left, bottom, right = area
+        rows = {number: self.rows[number] for number in self.row_numbers(top, bottom)}
+        if left == 1 and right >= self.width:
+            return rows
+        if left == right:
+            return {number: {left: row[left]} for number, row in rows.items() if left in row}
+        clipped = (
+            (number, {column: cell for column, cell in row.items() if left <= column <= right})
+            for number, row in rows.items()
+        )
+        return {number: row for number, row in clipped if row}
 
     def place(self, row: int, column: int) -> str:
         if row in self.copied_from:
@@ -70,7 +100,7 @@ class Sheet:
             return f"row {row}, column {column} of the range"
         if self.origin == "entries":
             return f"{self.row_place(row)} ({self.rows[1].get(column)})"
-        return f"{self._prefix or 'cell '}{address(row, column)}"
+        return f"{self._prefix or 'cell '}{address(row, self.unpacked_from.get(column, column))}"
 
     def row_place(self, row: int) -> str:
         if row in self.copied_from:
@@ -82,7 +112,7 @@ class Sheet:
         if self.origin == "range":
             return "the range"
         if self.origin == "entries":
-            return self.file or "the list"
+            return self.title or "the list"
         return f"{self._prefix}{address(top, left)}:{address(bottom, right)}"
 
     def refusal(
@@ -100,15 +130,9 @@ class Sheet:
         """A label merged over several rows stands in each of them. A score never does."""
         return self.rows.get(row, {}).get(column, self.merged.get((row, column)))
 
-    def within(self, reference: str) -> "Sheet":
-        top, left, bottom, right = parse_reference(reference)
-        clipped = {
-            number: {column: cell for column, cell in row.items() if left <= column <= right}
-            for number, row in self.rows.items()
-            if top <= number <= bottom
-        }
-        rows = {number: row for number, row in clipped.items() if row}
-        return replace(self, rows=rows, chosen_corner=(top, left))
+    @cached_property
+    def _row_numbers(self) -> list[int]:
+        return sorted(self.rows)
 
     @cached_property
     def _prefix(self) -> str:
@@ -133,9 +157,12 @@ class Book:
     sheets: list[Sheet]
     names: dict[str, str] = field(default_factory=dict)  # defined names, and what they refer to
 
-    def among_several(self, file_name: str) -> "Book":
-        """With places that name the file."""
-        return replace(self, sheets=[replace(sheet, file=file_name) for sheet in self.sheets])
+    def from_file(self, file_name: str, is_among_files: bool) -> "Book":
+        sheets = [
+            replace(sheet, file_name=file_name, is_among_files=is_among_files)
+            for sheet in self.sheets
+        ]
+        return replace(self, sheets=sheets)
 
 
 def is_blank(cell: Cell) -> bool:
@@ -162,7 +189,9 @@ def address(row: int, column: int) -> str:
 
 
 def parse_reference(reference: str) -> Area:
-    """The top, left, bottom and right of `B4:K20`, `B:K` or `B4`."""
+    """The top, left, bottom and right of `B4:K20`, `B4:K`, `B:K`, `4:4` or `B4`."""
+    if rows := re.fullmatch(r"\s*\$?([1-9][0-9]{0,6}):\$?([1-9][0-9]{0,6})\s*", reference):
+        reference = f"A{rows[1]}:XFD{rows[2]}"
     ends = reference.replace("$", "").upper().split(":")
     corners = [re.fullmatch(r"\s*([A-Z]{1,3})([1-9][0-9]{0,6})?\s*", end) for end in ends]
     found = [corner for corner in corners if corner]
@@ -173,7 +202,7 @@ def parse_reference(reference: str) -> Area:
             reference=reference,
         )
     left, right = sorted(column_number(corner[1]) for corner in (found[0], found[-1]))
-    top, bottom = sorted((int(found[0][2] or 1), int(found[-1][2] or 9_999_999)))
+    top, bottom = sorted((int(found[0][2] or 1), int(found[-1][2] or OPEN_END)))
     return top, left, bottom, right
 
 

@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from xlcal.messages import Fix, Message
+from xlcal.messages import Fix
 from xlcal.notices import InputError
 from xlcal.sheets.cells import Book, Source
 from xlcal.sheets.delimited import read_delimited
@@ -18,14 +18,12 @@ from xlcal.sheets.records import read_json
 from xlcal.sheets.values import label
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_WHICH_ENCODING = Fix(
-    "encoding",
-    choices=("gbk", "big5", "shift_jis", "euc_kr", "cp1251", "cp1250", "cp1252"),
-    samples=(
-        *("Chinese, simplified", "Chinese, traditional", "Japanese", "Korean", "Cyrillic"),
-        *("Central European", "Western European"),
-    ),
-)
+# Those to offer where text is in none of the above, each with what it is used for.
+ENCODINGS = {
+    **{"gbk": "simplified Chinese", "big5": "traditional Chinese", "shift_jis": "Japanese"},
+    **{"euc_kr": "Korean", "cp1251": "Cyrillic", "cp1250": "Central European"},
+    "cp1252": "Western European",
+}
 # What no Western language has: four accented letters in a row, or a symbol inside a word.
 _GARBLED = re.compile(r"[^\x00-\x7f\s–—…]{4}|[^\W\d][¡-©¬¯±³¶¸¹¼-¿†‡ƒ‰ˆ˜“„‚‹›][^\W\d]")
 _ZIP = re.compile(rb"PK[\x00-\x1f]")
@@ -51,15 +49,6 @@ def load_text(path: Path, encoding: str | None = None) -> str | None:
     """None for a workbook."""
     data = _bytes(path)
     return None if _ZIP.match(data) else _decoded(data, path.name, encoding)[0]
-
-
-def encoding_doubt(source: Source) -> Message:
-    return Message(
-        "{file} is not UTF-8, and was read as Western European text, in which it looks garbled. "
-        "Save it as CSV UTF-8, or {fix}, or whichever encoding it has.",
-        file=source.name,
-        fix=_WHICH_ENCODING,
-    )
 
 
 def _bytes(path: Path) -> bytes:
@@ -131,5 +120,5 @@ def _not_text(name: str, tried: str) -> InputError:
         code="bad_encoding",
         file=name,
         tried=tried,
-        fix=_WHICH_ENCODING,
+        fix=Fix("encoding", choices=tuple(ENCODINGS)),
     )

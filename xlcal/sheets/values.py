@@ -93,8 +93,9 @@ def points(cell: Cell) -> Points | None:
 def for_each(read: Callable[[Cell], Value], cells: Sequence[Cell]) -> list[Value]:
     """What `read` gives for each cell, asking it once for each different one."""
     distinct = set(cells)
-    if not distinct.isdisjoint((True, False)) and bool in set(map(type, cells)):
-        return list(map(read, cells))  # in a set, TRUE would pass for 1
+    has_numbers = any(isinstance(cell, int | float) for cell in distinct)
+    if has_numbers and not {bool, Formatted}.isdisjoint(map(type, cells)):
+        return list(map(read, cells))  # in a set, TRUE would pass for 1, and 007 for 7
     return list(map({cell: read(cell) for cell in distinct}.__getitem__, cells))
 
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 from xlcal.messages import Option
 from xlcal.notices import InputError, Notice, note, warning
 from xlcal.pipeline import analyse
-from xlcal.reading.clean.conflicts import with_conflicts
-from xlcal.reading.from_file import read_files
-from xlcal.reading.receipt import Reading
+from xlcal.reading.from_file import Earlier, read_files
+from xlcal.reading.layout import POINTING_OPTIONS
+from xlcal.reading.raw import Person
+from xlcal.reading.receipt import Pointed, Reading
 from xlcal.results import Result
 from xlcal.settings import Options, Settings, settings_from
 from xlcal.working_file.stored_result import StoredResult
@@ -26,7 +28,8 @@ _DROPS = {"unknown_reviewer": "drop_reviewers", "unknown_submission": "drop_subm
 _ABOUT_THE_FILE = (
     *("sheet", "range", "each_sheet", "reviewers_in", "ignore", "reviewer_column"),
     *("submission_column", "score_column", "criterion_column", "confidence_column"),
-    *("title_column", "track_column", "cost_column", "repeats", "encoding"),
+    *("title_column", "track_column", "cost_column", "repeats", "encoding", "where"),
+    *("read_as", "out_of", *POINTING_OPTIONS),
 )
 
 
@@ -52,7 +55,15 @@ def read_again(
         )
     given = {name: value for name, value in options.items() if _is_given(value)}
     earlier = record.options | {"conflicts": None}  # the one option that is a path
-    read: Read = (lambda own: read_files(files, own)) if files else _from_workbook(stored, given)
+    remembered = Earlier(
+        [Pointed(*each) for each in record.pointed if given.get("scores_at") != ""],
+        [(Person(*who), submission) for who, submission in record.listed_conflicts],
+    )
+    read: Read = (
+        partial(read_files, files, earlier=remembered)
+        if files
+        else _from_workbook(stored, given, remembered)
+    )
     reading, settings = _despite_stale_drops(read, _combined(earlier, given), given)
     if files and settings.range and "range" not in given:
         stored_range = warning(
@@ -62,8 +73,6 @@ def read_again(
             option=Option("range"),
         )
         reading = replace(reading, notices=(*reading.notices, stored_range))
-    if record.listed_conflicts and not settings.conflicts and not settings.anonymous:
-        reading = with_conflicts(reading, record.listed_conflicts)
     return reading, settings
 
 
@@ -85,7 +94,7 @@ def _combined(earlier: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in ("", ("",), [])}
 
 
-def _from_workbook(stored: StoredResult, given: dict[str, Any]) -> Read:
+def _from_workbook(stored: StoredResult, given: dict[str, Any], remembered: Earlier) -> Read:
     if in_vain := [Option(name) for name in _ABOUT_THE_FILE if name in given]:
         raise InputError(
             "Only the reviews as they were read are in {name}. For {options}, give the file of "
@@ -97,7 +106,7 @@ def _from_workbook(stored: StoredResult, given: dict[str, Any]) -> Read:
 
     def read(options: Options) -> tuple[Reading, Settings]:
         settings = settings_from(options)
-        return stored_reading(stored, settings, set(given)), settings
+        return stored_reading(stored, settings, set(given), remembered), settings
 
     return read
 

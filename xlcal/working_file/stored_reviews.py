@@ -1,21 +1,36 @@
 """A stored result, read in place of its input: the Reviews sheet, and the record for the rest."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
 
 from xlcal.messages import Fix, Message
 from xlcal.notices import InputError, warning
-from xlcal.reading.clean.assemble import assemble
-from xlcal.reading.draft import Draft, Fact, Person, ScoreCell
-from xlcal.reading.receipt import Assumption, DroppedReview, Reading
-from xlcal.reading.rubric import weighted
+from xlcal.reading.attempt import attempt
+from xlcal.reading.books.lookups import with_listed_conflicts
+from xlcal.reading.extract import extract_all
+from xlcal.reading.findings import Assumption
+from xlcal.reading.from_file import Earlier
+from xlcal.reading.layout import Layout, column_label, row_label
+from xlcal.reading.questions import with_warnings
+from xlcal.reading.raw import (
+    Context,
+    Description,
+    Fact,
+    Found,
+    LocatedTable,
+    Person,
+    RawReviews,
+    mapped,
+)
+from xlcal.reading.receipt import DroppedReview, Reading, SheetAsRead
+from xlcal.reading.vocabulary.weights import weighted
 from xlcal.report.workbook.record import Record
 from xlcal.report.workbook.table_sheets import CRITERION, REVIEWS
 from xlcal.scale import Scale, folded
 from xlcal.settings import Settings
-from xlcal.sheets.cells import Cell, Sheet, Source
+from xlcal.sheets.cells import OPEN_END, Cell, Sheet, Source, filled_rows
 from xlcal.sheets.values import label
 from xlcal.working_file.headed_table import HeadedTable, table_under
 from xlcal.working_file.stored_result import StoredResult
@@ -26,28 +41,44 @@ _FOUND_AGAIN = ("conflicted_review", "self_rating", "lookalike_names")
 _READ_EARLIER = "read_earlier"
 
 
-def stored_reading(stored: StoredResult, settings: Settings, changed: set[str]) -> Reading:
+def stored_reading(
+    stored: StoredResult, settings: Settings, changed: set[str], earlier: Earlier
+) -> Reading:
     """`changed` has the options that were given anew. Scores typed into the sheet count."""
     record = stored.record
-    draft = _draft_without_scores(record)
-    if "criteria" in changed:
-        draft.weights = _weights(record.panel.weights, settings)
-    draft.areas = [f"the copy in {stored.path.name}"]
-    draft.score_cells, is_edited = _reviews(stored)
-    draft.score_cells += _dropped_and_due(record, draft.score_cells)
-    if is_edited:
-        draft.areas = [REVIEWS]
-        draft.sources = [Source(label(stored.path.name), sha256(stored.content).hexdigest())]
-    _set_scale(draft, record, settings.scale if "scale" in changed else None)
-    draft.assumed = [
-        Assumption(**own)
-        for own in record.assumed
-        if own["option"] not in changed and own["what"] not in _GUESSED_AGAIN
+    table, is_edited = _reviews_sheet(stored)
+    raw, findings = extract_all([table, _dropped(record)])
+    weights = (
+        _weights(record.panel.weights, settings) if "criteria" in changed else record.panel.weights
+    )
+    area = REVIEWS if is_edited else f"the copy in {stored.path.name}"
+    raw = replace(raw, context=Context((area,), noun=record.panel.noun), weights=weights)
+    raw = _with_scale(
+        _with_panel(raw, record), record, settings.scale if "scale" in changed else None
+    )
+    guesses = (Assumption(**own) for own in record.assumed)
+    findings += [
+        each for each in guesses if each.option not in changed and each.what not in _GUESSED_AGAIN
     ]
-    if "not_reviewed" not in changed:  # its placeholders are gone, and a mean may equal one
-        settings = replace(settings, not_reviewed=())
-    reading = assemble(draft, settings)
-    receipt = replace(reading.receipt, is_grid=record.is_grid)  # a grid's order is the chair's
+    found = with_listed_conflicts(Found([table], raw, findings), settings, earlier.conflicts)
+    sources = [Source(**source) for source in record.sources]
+    if is_edited:
+        sources = [Source(label(stored.path.name), sha256(stored.content).hexdigest())]
+    # The stored scores have had these applied. A mean may equal a placeholder that is gone.
+    marks = settings.not_reviewed if "not_reviewed" in changed else ()
+    reading = with_warnings(
+        attempt(found, replace(settings, not_reviewed=marks, read_as=(), out_of=()), sources)
+    )
+    # A grid's order is the chair's.
+    receipt = replace(reading.receipt, is_grid=record.is_grid, layouts=())
+    if not settings.anonymous:
+        receipt = replace(receipt, layouts=tuple(record.layouts))
+        reading = replace(
+            reading,
+            listed_conflicts=tuple(found.raw.conflicts[len(raw.conflicts) :]),
+            as_read=tuple(SheetAsRead(*each) for each in record.as_read),
+            pointed=tuple(earlier.pointed),
+        )
     return _with_earlier_warnings(replace(reading, receipt=receipt), record, changed)
 
 
@@ -63,29 +94,33 @@ def _person(record: Record, name: str) -> Person:
     return Person(name, record.panel.reviewer_keys.get(name, ""))
 
 
-def _draft_without_scores(record: Record) -> Draft:
+def _with_panel(raw: RawReviews, record: Record) -> RawReviews:
+    """Add all that the record holds of the submissions and the reviewers."""
     panel, sheet = record.panel, Sheet("", {})
 
-    def facts(values: Mapping[str, Cell]) -> list[Fact]:
-        return [Fact(name, value, sheet, 1, 1) for name, value in values.items()]
+    def description(role: str, values: Mapping[str, Cell], heading: str = "") -> Description:
+        return Description(
+            role, heading, [Fact(name, x, sheet, 1, 1) for name, x in values.items()]
+        )
 
     by_option = set(map(folded, (record.options or {}).get("drop_submissions", ())))
-    withdrawn = {n: why for n, why in panel.withdrawn.items() if folded(n) not in by_option}
-    return Draft(
-        is_grid=False,
-        shape="one review a row",
+    tracks = [Fact(name, track, sheet, 1, 1) for name, own in panel.tracks.items() for track in own]
+    return replace(
+        raw,
         people=[_person(record, name) for name in record.reviewers],
-        submissions=list(record.standings),
-        titles=dict(record.titles),
-        weights=dict(panel.weights),
-        tracks=dict(panel.tracks),
-        costs=facts(panel.costs),
-        statuses=facts(withdrawn),
-        details={heading: facts(own) for heading, own in panel.details.items()},
+        submissions=[*record.standings, *raw.submissions],
+        descriptions=[
+            description("title", record.titles),
+            Description("track", "", tracks),
+            description("cost", panel.costs),
+            *(description("detail", own, heading) for heading, own in panel.details.items()),
+        ],
+        withdrawn={
+            name: why for name, why in panel.withdrawn.items() if folded(name) not in by_option
+        },
         conflicts=[(_person(record, who), name) for who, name in panel.conflicts],
-        most_reviews={_person(record, who): n for who, n in panel.most_reviews.items()},
-        noun=panel.noun,
-        sources=[Source(**source) for source in record.sources],
+        assigned=panel.unscored,
+        most_reviews=panel.most_reviews,
     )
 
 
@@ -108,30 +143,63 @@ def _weights(stored: Mapping[str, float], settings: Settings) -> dict[str, float
     return weights
 
 
-def _reviews(stored: StoredResult) -> tuple[list[ScoreCell], bool]:
-    """The cells of the Reviews sheet, and whether a score there differs from what was written."""
+def _reviews_sheet(stored: StoredResult) -> tuple[LocatedTable, bool]:
+    """Give its layout, and whether a score there differs from what was written."""
     record, table = stored.record, _review_table(stored)
     column = {key: table.column(heading) or 0 for key, heading in record.review_headings.items()}
-    scores = {"": column["score"]} | {n: column[CRITERION + n] for n in record.panel.weights}
-    confidence = column.get("confidence", 0)
     places: dict[int, str] = {}  # in the input, of the scores that are as xlcal wrote them
     # Without its hidden rows: a filter that was left on is no reason to doubt a review.
     sheet = Sheet(REVIEWS, table.sheet.rows, struck=table.sheet.struck, copied_from=places)
-    scored = [(number, row) for number, row in table.body() if row.keys() & scores.values()]
-    score_cells = []
+    scores = {
+        column["score"]: "",
+        **{column[CRITERION + name]: name for name in record.panel.weights},
+    }
+    scored = [(number, row) for number, row in table.body() if row.keys() & scores.keys()]
     for number, row in scored:
-        person = _person(record, _name(sheet, number, column["reviewer"]))
-        submission, stated = _name(sheet, number, column["submission"]), row.get(confidence)
-        if _is_as_written(record, person.name, submission, row.get(column["score"])):
+        reviewer, submission = (
+            label(row.get(column["reviewer"])),
+            label(row.get(column["submission"])),
+        )
+        if _is_as_written(record, reviewer, submission, row.get(column["score"])):
             places[number] = label(row.get(column["place"])) or sheet.place(number, column["score"])
-        score_cells += [
-            ScoreCell(
-                person, submission, row.get(n), sheet, number, n, stated, confidence, criterion=c
-            )
-            for c, n in scores.items()
-        ]
     written = sum(len(standing.scores) for standing in record.standings.values())
-    return score_cells, len(places) < max(len(scored), written)
+    names = column["reviewer"], column["submission"], column.get("confidence", 0)
+    return _located(sheet, table.top, names, scores), len(places) < max(len(scored), written)
+
+
+def _dropped(record: Record) -> LocatedTable:
+    """Lay out as a sheet the reviews that do not count, which only the record holds."""
+    dropped = [DroppedReview(*review) for review in record.dropped]
+    headings = [
+        "Reviewer",
+        "Submission",
+        "Confidence",
+        "Score",
+        *(f"{n}" for n in range(len(record.panel.weights))),
+    ]
+    rows = [(*each[:2], each.confidence, each.score, *each.criteria) for each in dropped]
+    places = {number: review.place for number, review in enumerate(dropped, 2)}
+    sheet = Sheet("", filled_rows([headings, *rows]), copied_from=places)
+    return _located(sheet, 1, (1, 2, 3), dict(enumerate(["", *record.panel.weights], 4)))
+
+
+def _located(
+    sheet: Sheet, heading_row: int, names: tuple[int, int, int], scores: dict[int, str]
+) -> LocatedTable:
+    """`names` has the columns of the reviewer, the submission and any confidence."""
+    reviewer, submission, confidence = (column_label(column, heading_row + 1) for column in names)
+    headings = {label(sheet.rows[heading_row][column]): name for column, name in scores.items()}
+    layout = Layout(
+        tuple((heading_row + 1, column, OPEN_END, column) for column in scores),
+        reviewer,
+        submission,
+        row_label(heading_row, min(scores), max(scores)) if len(scores) > 1 else (),
+        beside={"confidence": confidence} if names[2] else {},
+    )
+    own = next(iter(headings))
+    return LocatedTable(
+        sheet, layout, Context(), {"criterion": headings | {own: own}}, own, has_every_label=True
+    )
 
 
 def _review_table(stored: StoredResult) -> HeadedTable:
@@ -151,56 +219,24 @@ def _review_table(stored: StoredResult) -> HeadedTable:
     )
 
 
-def _name(sheet: Sheet, number: int, column: int) -> str:
-    if name := label(sheet.rows[number].get(column)):
-        return name
-    raise sheet.refusal(
-        number, column, "is empty, beside a score. Fill it in, or delete the row.", code="no_name"
-    )
-
-
 def _is_as_written(record: Record, reviewer: str, submission: str, score: Cell) -> bool:
     standing = record.standings.get(submission)
     written = standing.scores.get(reviewer) if standing else None
     return written is not None and isinstance(score, int | float) and math.isclose(score, written)
 
 
-def _dropped_and_due(record: Record, scored: list[ScoreCell]) -> Iterator[ScoreCell]:
-    """Dropped reviewers' reviews, and those that are still due. Neither is on the Reviews sheet."""
-    dropped = [DroppedReview(*review) for review in record.dropped]
-    sheet = Sheet("", {}, copied_from={n: review.place for n, review in enumerate(dropped, 1)})
-    criteria = ["", *record.panel.weights]
-    for number, review in enumerate(dropped, 1):
-        person, stated = _person(record, review.reviewer), _known(review.confidence)
-        for name, score in zip(criteria, (review.score, *review.criteria), strict=True):
-            yield ScoreCell(
-                person, review.submission, _known(score), sheet, number, 1, stated, criterion=name
-            )
-    arrived = {(score_cell.person.name, score_cell.submission) for score_cell in scored}
-    due = (pair for pair in record.panel.unscored if tuple(pair) not in arrived)
-    for number, (reviewer, submission) in enumerate(due, len(dropped) + 1):
-        for name in criteria:
-            yield ScoreCell(
-                _person(record, reviewer), submission, None, sheet, number, 1, criterion=name
-            )
-
-
-def _known(value: float) -> float | None:
-    return None if math.isnan(value) else value
-
-
-def _set_scale(draft: Draft, record: Record, given: Scale | None) -> None:
+def _with_scale(raw: RawReviews, record: Record, given: Scale | None) -> RawReviews:
     """The scores are numbers on the stored scale. Another scale of words needs the words back."""
     if record.scale is None:
-        return
+        return raw
     words = tuple((word, value) for word, value in record.scale["words"])
-    draft.stored_scale = Scale(record.scale["worst"], record.scale["best"], words)
-    draft.direction_stated = record.direction_stated
-    if given and given.words:
-        word_for = {value: word for word, value in words}
-        draft.score_cells = [
-            e._replace(score=word_for.get(e.score, e.score)) for e in draft.score_cells
-        ]
+    word_for = {value: word for word, value in words if given and given.words}
+    return replace(
+        raw,
+        cells=replace(raw.cells, score=mapped(lambda x: word_for.get(x, x), raw.cells.score)),
+        stored_scale=Scale(record.scale["worst"], record.scale["best"], words),
+        direction_stated=record.direction_stated,
+    )
 
 
 def _with_earlier_warnings(reading: Reading, record: Record, changed: set[str]) -> Reading:

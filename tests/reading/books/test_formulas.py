@@ -8,8 +8,8 @@ import xlsxwriter
 import xlcal
 from tests.files import triples, warnings_of
 from xlcal import udfs
-from xlcal.reading.books.formulas import PARAMETERS
 from xlcal.reading.from_file import read_files
+from xlcal.reading.stored.formulas import PARAMETERS
 
 SCORES = [[4, 5, None], [3, 4, 1], [None, 5, 2], [5, 3, 3]]
 ROWS = [["Who", "Total", "Budget", "Cats"], *([f"N{n}", *row] for n, row in enumerate(SCORES))]
@@ -94,5 +94,5 @@ def test_a_review_just_past_the_range_is_a_warning(tmp_path):
 
 def test_a_range_that_needs_working_out_is_a_warning(tmp_path):
     path = workbook(tmp_path, "=RATE_SCORES(TRANSPOSE(marks))")
-    reading, _ = read_files([path], {"sheet": "My marks"})
+    reading, _ = read_files([path], {"sheet": "My marks", "reviewers_in": "rows", "keep": "Budget"})
     assert "Results!A3 sets --range" in warnings_of(reading)

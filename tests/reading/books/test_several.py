@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.files import SAMPLES, read, run, triples, warnings_of, write_csv, write_xlsx
-from tests.reading.advice import advised
+from tests.reading.advice import answered, offered, question
 from xlcal import InputError
 from xlcal.reading.from_file import read_files
 
@@ -41,7 +41,7 @@ def test_other_sheets_are_passed_over_and_listed(sheets, others, tmp_path):
         {"Ann": ANN, "Ann (2)": ANN, "Bob": BOB},
         {"Copy of Ann": ANN[:-1], "Ann": ANN, "Bob": BOB},
         {"Marks": GRID, "Sheet2": GRID},
-        {"Marks": LIST, "Sheet2": LIST[:3]},
+        {"Marks": LIST, "Sheet2": LIST[:-1]},
     ],
 )
 def test_a_copy_counts_once(sheets, tmp_path):
@@ -58,8 +58,9 @@ def test_a_copy_counts_once(sheets, tmp_path):
     ],
 )
 def test_a_copy_that_differs_is_asked_about(sheets, tmp_path):
-    reading, given = advised(write_xlsx(tmp_path / "a.xlsx", **sheets), {"ignore": "Ann (2)"})
-    assert (triples(reading), list(given)) == (REVIEWS, ["ignore"])
+    path = write_xlsx(tmp_path / "a.xlsx", **sheets)
+    assert offered(path)[0] == {"ignore": ["Ann (2)"]}
+    assert triples(read(path, yes=True)) == REVIEWS
 
 
 def test_late_reviews_under_other_headings_are_added(tmp_path):
@@ -81,7 +82,8 @@ def test_a_judges_sheet_may_have_its_criteria_down_the_side(tmp_path):
         teams, scores = zip(*rows[1:], strict=True)
         return [["Criterion", *teams], ["Idea", *scores], ["Demo", *scores]]
 
-    assert triples(read(write_xlsx(tmp_path / "a.xlsx", Ann=down(ANN), Bob=down(BOB)))) == REVIEWS
+    path = write_xlsx(tmp_path / "a.xlsx", Ann=down(ANN), Bob=down(BOB))
+    assert triples(read(path, each_sheet="reviewer")) == triples(read(path, yes=True)) == REVIEWS
 
 
 def test_tables_signed_above_are_each_a_judges(tmp_path):
@@ -126,8 +128,8 @@ def test_several_folders_and_a_file_named_twice(tmp_path):
 def test_a_file_that_cannot_be_opened_is_refused_and_can_be_ignored(tmp_path):
     write_csv(tmp_path / "a.csv", LIST)
     (tmp_path / "Cy.xlsx").write_bytes(b"PK\x03\x04 cut short")
-    reading, given = advised(tmp_path, {"ignore": "Cy.xlsx"})
-    assert (triples(reading), list(given)) == (REVIEWS, ["ignore"])
+    assert "--ignore Cy.xlsx" in question(tmp_path, yes=True).worded("command")
+    assert triples(read(tmp_path, ignore="Cy.xlsx")) == REVIEWS
 
 
 def test_a_bad_cell_is_named_with_its_file(tmp_path):
@@ -140,17 +142,17 @@ def test_a_bad_cell_is_named_with_its_file(tmp_path):
 @pytest.mark.parametrize("headings", [["Team", "Rating"], ["Team", "Score", "Bonus"]])
 def test_a_judge_who_changed_the_headings_is_not_dropped_in_silence(headings, tmp_path):
     changed = [headings, *([*row, 1][: len(headings)] for row in ANN[1:])]
-    assert "'Cy' was not read" in warnings_of(
-        read(write_xlsx(tmp_path / "a.xlsx", Ann=ANN, Bob=BOB, Cy=changed))
-    )
+    path = write_xlsx(tmp_path / "a.xlsx", Ann=ANN, Bob=BOB, Cy=changed)
+    with_cy, without = (triples(read(path, **options)) for options in offered(path))
+    assert (with_cy - REVIEWS, without) == ({("Cy", *row) for row in ANN[1:]}, REVIEWS)
 
 
-def test_tracks_that_each_count_from_1_are_a_warning(tmp_path):
+def test_tracks_that_each_count_from_1_are_asked_about(tmp_path):
     long = [LIST[0], ["Ann", 1, 5], ["Bob", 1, 4], ["Ann", 2, 2]]
     short = [LIST[0], ["Cy", 1, 1], ["Di", 1, 2]]
-    assert "each have a submission 1" in warnings_of(
-        read(write_xlsx(tmp_path / "a.xlsx", Long=long, Short=short))
-    )
+    path = write_xlsx(tmp_path / "a.xlsx", Long=long, Short=short)
+    apart, together = (read(path, **options).reviews.submissions for options in offered(path))
+    assert (apart, together) == (("1 Long", "2 Long", "1 Short"), ("1", "2"))
 
 
 def test_stacked_grids_may_have_numbers_for_headings(tmp_path):
@@ -171,5 +173,6 @@ def test_sheets_that_narrow_the_field_are_not_silently_taken_for_judges(names, t
     first = [*GRID, ["D", 1, 2], ["E", 4, 5]]
     later = [GRID[0], ["A", 3, 2], ["E", 5, 3]]
     path = write_xlsx(tmp_path / "a.xlsx", **dict(zip(names, (first, later), strict=True)))
-    reading, _ = advised(path, {"each_sheet": "part", "repeats": "latest"})
-    assert {("Ann", "A", 3), ("Bob", "E", 3), ("Bob", "D", 2)} <= triples(reading)
+    finals_count = {("Ann", "A", 3), ("Bob", "E", 3), ("Bob", "D", 2)}
+    _, answers = answered(path, lambda reading: finals_count <= triples(reading))
+    assert answers[-1]["repeats"] == "latest"

@@ -1,9 +1,15 @@
-"""Drafts written by hand, so that these tests do not depend on how a table is detected."""
+"""Raw reviews from a stated layout, so that these tests do not depend on detection."""
 
-from xlcal.reading.clean.assemble import assemble
-from xlcal.reading.draft import Draft, Fact, Person, ScoreCell
+from dataclasses import replace
+
+from xlcal.reading.attempt import attempt
+from xlcal.reading.books.lookups import with_listed_conflicts
+from xlcal.reading.extract import extract
+from xlcal.reading.layout import Layout, column_label, row_label
+from xlcal.reading.questions import with_warnings
+from xlcal.reading.raw import Context, Description, Fact, Found, LocatedTable
 from xlcal.settings import settings_from
-from xlcal.sheets.cells import Sheet
+from xlcal.sheets.cells import OPEN_END, Sheet, filled_rows
 
 SHEET = Sheet("Scores", {})
 SIX = {
@@ -16,34 +22,50 @@ SIX = {
 }
 ROWS = [(who, paper, score) for paper, given in SIX.items() for who, score in given.items()]
 SIX_MEANS = {paper: sum(given.values()) / 3 for paper, given in SIX.items()}
+EMAILS = 20  # their column
 
 
-def draft(rows, weights=None, sheet=SHEET, **fields):
-    """Rows from 2 down, each a reviewer, a submission and cells from column C.
+def draft(rows, weights=None, sheet=SHEET, columns=(), captions=(), findings=(), **known):
+    """Rows from 2 down, each a reviewer (perhaps with an email), a submission and cells from C.
 
     The cells are the criteria in `weights`, and then perhaps the review's own score.
     """
-    names = [*(weights or ()), ""]
-    score_cells = [
-        ScoreCell(person(who), paper, cell, sheet, row, 3 + n, criterion=names[n])
-        for row, (who, paper, *cells) in enumerate(rows, 2)
-        for n, cell in enumerate(cells)
-    ]
-    return Draft(
-        False, "a list", ["Scores!A:F"], score_cells=score_cells, weights=weights or {}, **fields
+    width = max((len(row) - 2 for row in rows), default=1)
+    names = [*(weights or ()), "Own"][:width]
+    cells = filled_rows([["Reviewer", "Submission", *names], *rows])
+    for number, (who, *_) in enumerate(rows, 2):
+        if isinstance(who, tuple):
+            cells[number] |= {1: who[0]} | ({EMAILS: who[1]} if who[1] else {})
+    cells = {number: sheet.rows.get(number, {}) | row for number, row in cells.items()}
+    layout = Layout(
+        ((2, 3, OPEN_END, 2 + width),),
+        column_label(1, 2),
+        column_label(2, 2),
+        row_label(1, 3, 2 + width) if weights else (),
+        beside={"reviewer_key": column_label(EMAILS, 2)},
     )
-
-
-def person(who):
-    return Person(*who) if isinstance(who, tuple) else Person(who)
+    context = Context(("Scores!A:F",), headings=dict(columns), captions=tuple(captions))
+    table = LocatedTable(replace(sheet, rows=cells), layout, context, overall="Own")
+    raw, of_cells = extract(table)
+    descriptions = [
+        *(
+            Description(role, "", known.pop(role, []))
+            for role in ("title", "track", "cost", "status")
+        ),
+        *(Description("detail", *pair) for pair in known.pop("details", {}).items()),
+    ]
+    raw = replace(raw, weights=weights or {}, descriptions=descriptions, **known)
+    return Found([table], raw, [*findings, *of_cells])
 
 
 def facts(*pairs):
     return [Fact(paper, cell, SHEET, row, 7) for row, (paper, cell) in enumerate(pairs, 2)]
 
 
-def cleaned(rows, **options):
-    return assemble(rows if isinstance(rows, Draft) else draft(rows), settings_from(options))
+def cleaned(rows, sources=(), **options):
+    """With each doubt as a warning that names the options which would settle it."""
+    found, settings = rows if isinstance(rows, Found) else draft(rows), settings_from(options)
+    return with_warnings(attempt(with_listed_conflicts(found, settings), settings, sources))
 
 
 def means(reading):

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from tests.reading.clean.drafts import ROWS, SHEET, cleaned, draft, facts, warned
+from tests.reading.clean.drafts import ROWS, SHEET, cleaned, draft, facts
 from xlcal.messages import Message
 from xlcal.notices import warning
-from xlcal.reading.draft import Person
-from xlcal.reading.receipt import Assumption
+from xlcal.reading.findings import Assumption, NotRead, Skipped
+from xlcal.reading.raw import Person
 from xlcal.sheets.cells import Source
 
 PEOPLE = {
@@ -32,7 +32,7 @@ NAMED = [(PEOPLE[who], *rest) for who, *rest in ROWS]
     ],
 )
 def test_a_name_in_a_files_name(name, masked):
-    reading = cleaned(draft(NAMED, sources=[Source(name, "")]), anonymous=True)
+    reading = cleaned(NAMED, [Source(name, "")], anonymous=True)
     assert reading.receipt.file_name == masked
 
 
@@ -40,14 +40,16 @@ def test_nothing_that_is_read_names_a_reviewer():
     rows = [*NAMED, ("Mark Young", "P1", 55), ("ZELDA QUORN", "P3", None), ("Eve Orlo", "P1", 2)]
     found = draft(
         rows,
-        sheet=replace(SHEET, name="QuornDay2", file="xaver.xlsx"),
+        sheet=replace(SHEET, name="QuornDay2", file_name="xaver.xlsx", is_among_files=True),
         columns={"score": "Quorn's score"},
-        titles={"P1": "Against Quorn", "P2": "The young stars"},
+        title=facts(("P1", "Against Quorn"), ("P2", "The young stars")),
         details={"Authors": facts(("P1", "Z. Quorn, J. Doe")), "Xaver's note": facts(("P1", "x"))},
         conflicts=[(Person("Zelda Quorn"), "P1"), (Person("Ulla Vimes"), "P1")],
-        most_reviews={Person("Mark Young"): 3},
-        assumed=[Assumption("sheet 'Zelda'", "Zelda Quorn's reviews", "each_sheet")],
-        left_out=[Message("a sheet ({name!r})", name="Vetinari")],
+        most_reviews={"Mark Young": 3},
+        findings=[
+            Assumption("sheet 'Zelda'", "Zelda Quorn's reviews", "each_sheet"),
+            NotRead(Message("a sheet ({name!r})", name="Vetinari")),
+        ],
     )
     reading = cleaned(found, anonymous=True, drop_reviewers="Eve Orlo")
     everything = repr((reading, [notice.parts for notice in reading.notices])).lower()
@@ -56,7 +58,7 @@ def test_nothing_that_is_read_names_a_reviewer():
     assert reading.panel.titles == {"P1": "Against [name]", "P2": "The young stars"}
     assert reading.panel.details == {"Authors": {"P1": "Z. [name], J. Doe"}}
     assert not reading.panel.conflicts
-    assert "P1" not in warned(reading)["conflicted_review"].message
+    assert "conflicted_review" not in [notice.code for notice in reading.notices]
 
 
 def test_our_own_words_stay_whatever_a_reviewer_is_called():
@@ -66,15 +68,15 @@ def test_our_own_words_stay_whatever_a_reviewer_is_called():
 
 
 def test_a_name_that_is_run_together_is_known_by_its_parts():
-    found = draft([("ZeldaQuorn", "P1", 3)], titles={"P1": "Against Quorn"})
+    found = draft([("ZeldaQuorn", "P1", 3)], title=facts(("P1", "Against Quorn")))
     assert cleaned(found, anonymous=True).panel.titles == {"P1": "Against [name]"}
 
 
 def test_a_name_in_a_criterion_a_mark_or_a_track():
     rows = [(*row, "ask Zelda" if row[1] == "P2" else 3) for row in NAMED]
-    tracks = {"P1": ["Quorn room"], "P2": ["Young room, Quorn room"], "P3": ["Games"]}
-    found = draft(rows, {"Idea (per Zelda)": 1, "Idea (per Xaver)": 1}, tracks=tracks)
-    found.skipped["marked 'ask zelda'"] = 1
+    tracks = facts(("P1", "Quorn room"), ("P2", "Young room, Quorn room"), ("P3", "Games"))
+    found = draft(rows, {"Idea (per Zelda)": 1, "Idea (per Xaver)": 1}, track=tracks)
+    found.findings.append(Skipped("marked 'ask zelda'", 1))
     reading = cleaned(
         found, anonymous=True, not_reviewed="ask Zelda", accept="quorn room=1,Games=1"
     )
@@ -87,11 +89,13 @@ def test_a_name_in_a_criterion_a_mark_or_a_track():
 def test_whatever_was_left_out_may_be_named_after_a_reviewer():
     found = draft(
         NAMED,
-        left_out=[Message("{name!r}: no scores", name=name) for name in ("Orlo", "[Vimes.xlsx]A")],
-        assumed=[Assumption("no scores", "Orlo", "ignore")],
-        notices=[warning("Left out {name!r}.", code="left_out", name="Orlo")],
-        sources=[Source("Vimes.xlsx", ""), Source("late.xlsx", "")],
+        findings=[
+            NotRead(Message("{name!r}: no scores", name="Orlo")),
+            NotRead(Message("{name!r}: no scores", name="[Vimes.xlsx]A")),
+            Assumption("no scores", "Orlo", "ignore"),
+            warning("Left out {name!r}.", code="left_out", name="Orlo"),
+        ],
     )
-    reading = cleaned(found, anonymous=True)
+    reading = cleaned(found, [Source("Vimes.xlsx", ""), Source("late.xlsx", "")], anonymous=True)
     assert not re.search("Orlo|Vimes", repr(reading))
     assert reading.receipt.file_name == "[name], late.xlsx"

@@ -1,11 +1,12 @@
 import pytest
 
 from tests.files import write_csv, write_xlsx
-from tests.reading.clean.drafts import ROWS, advice, cleaned, draft, facts, means, warned
+from tests.reading.clean.drafts import ROWS, cleaned, draft, facts, means, warned
 from xlcal import InputError
-from xlcal.reading.clean.conflicts import matched, read_conflicts, with_conflicts
+from xlcal.reading.books.lookups import read_conflicts
+from xlcal.reading.clean.conflicts import matched
 from xlcal.reading.clean.identities import reviewer_roster, submission_roster
-from xlcal.reading.draft import Person
+from xlcal.reading.raw import Person
 
 HOTCRP = ["paper", "title", "first", "last", "email", "conflicttype"]
 
@@ -16,7 +17,8 @@ def test_a_conflict_cell_is_a_conflict_and_an_empty_one_is_still_to_be_scored():
 
 
 def test_on_a_score_sheet_an_abstention_was_assigned_too():
-    found = draft([*ROWS, ("Di", "P1", "COI"), ("Ann", "P3", "n/a")], is_dealt=True)
+    rows = [*ROWS, ("Di", "P1", "COI"), ("Ann", "P3", "n/a")]
+    found = draft(rows, assigned=[row[:2] for row in rows])
     assert cleaned(found).panel.unscored == {("Ann", "P3")}
 
 
@@ -52,14 +54,11 @@ def test_a_file_that_is_no_list_of_conflicts_is_refused(rows, cause, tmp_path):
         read_conflicts(write_csv(tmp_path / "c.csv", rows))
 
 
-def test_a_score_despite_a_conflict_counts_with_a_warning():
-    for reading in (
-        cleaned(draft(ROWS, conflicts=[(Person("Bob"), "P1")])),
-        with_conflicts(cleaned(ROWS), [(("Bob", ""), "P1"), (("Gone", ""), "P1")]),
-    ):
-        assert len(reading.places) == len(ROWS)
-        (doubt,) = reading.notices
-        assert (doubt.level, doubt.location) == ("warning", "Scores!C3")
+def test_a_score_despite_a_conflict_does_not_count():
+    reading = cleaned(draft(ROWS, conflicts=[(Person("Bob"), "P1")]))
+    assert (means(reading)["P1"], warned(reading)) == (5, {})
+    assert reading.receipt.skipped == {"given despite a conflict": 1}
+    assert reading.notices[0].location == "Scores!C3"
 
 
 @pytest.mark.parametrize(
@@ -75,19 +74,18 @@ def test_a_name_that_matches_nobody_is_reported(name, paper, level):
     assert name in notice.message or paper in notice.message
 
 
-def test_a_conflict_is_remembered_for_somebody_whose_review_comes_later(tmp_path):
+def test_a_conflict_is_matched_by_email_whatever_the_name(tmp_path):
     path = write_csv(tmp_path / "c.csv", [HOTCRP, ["P1", "t", "Eve", "Orlo", "e@x.org", "Other"]])
-    earlier = cleaned(ROWS, conflicts=path)
-    later = cleaned([*ROWS, (("E. Orlo", "e@x.org"), "P1", 5)])
-    assert list(warned(with_conflicts(later, earlier.listed_conflicts))) == ["conflicted_review"]
+    reading = cleaned([*ROWS, (("E. Orlo", "e@x.org"), "P1", 1)], conflicts=path)
+    assert means(reading)["P1"] == pytest.approx(14 / 3)
 
 
-def test_self_ratings_count_until_the_advice_is_followed():
+def test_self_ratings_count_only_if_they_are_kept():
     rows = [("Asha", "Asha", 9), ("Asha", "Boris", 7), ("Boris", "asha", 5), ("Boris", "Boris", 8)]
-    doubt = warned(cleaned(rows))["self_rating"]
-    assert "Scores!C2 and Scores!C5" in doubt.message
-    reading = cleaned(rows, **advice(doubt))
+    reading = cleaned(rows)
     assert (means(reading), warned(reading)) == ({"Asha": 5, "Boris": 7}, {})
+    assert "Scores!C2 and Scores!C5" in reading.notices[-1].message
+    assert means(cleaned(rows, keep="self")) == {"Asha": 7, "Boris": 7.5}
 
 
 @pytest.mark.parametrize("ids", ["12", "AB", ("P1", "P2")])

@@ -70,7 +70,7 @@ def test_one_typo_is_found_among_thousands_of_names():
     rows = [(who, name, 3) for name in names for who in ("Ann", "Bob")]
     typo = "z" + names[0]
     (doubt,) = cleaned([*rows, ("Cy", typo, 3)]).notices
-    assert f"typo: '{typo}' (Scores!C6002) like '{names[0]}'." in doubt.message
+    assert f"other: '{typo}' (Scores!C6002) like '{names[0]}'." in doubt.message
 
 
 FIRST = ["Anna", "Anne", "Maria", "Mario", "Sara", "Sarah", "Eric", "Erik", "Paul", "Paula"]

@@ -105,7 +105,8 @@ def test_a_slip_in_one_criterion_is_found_among_criteria_of_other_sizes():
 )
 def test_a_reviewer_on_another_scale_is_named(rows, scale):
     (doubt,) = cleaned(rows, scale=scale).notices
-    assert (doubt.code, advice(doubt)) == ("other_scale", {"drop_reviewers": "Di"})
+    assert (doubt.code, advice(doubt)["out_of"][:3]) == ("other_scale", "Di=")
+    assert not warned(cleaned(rows, scale=scale, **advice(doubt)))
 
 
 def test_a_lenient_or_a_harsh_reviewer_is_on_the_same_scale():

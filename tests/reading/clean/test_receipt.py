@@ -2,7 +2,7 @@ import pytest
 
 from tests.reading.clean.drafts import ROWS, cleaned, draft
 from xlcal.pipeline import analyse
-from xlcal.reading.receipt import Assumption
+from xlcal.reading.findings import Assumption
 from xlcal.report.receipt import receipt_lines, receipt_record
 from xlcal.settings import settings_from
 from xlcal.sheets.cells import Source
@@ -11,8 +11,8 @@ PARTS = [(*row, 3) for row in ROWS]
 FILES = [Source("ann.csv", "aa", "cp1252"), Source("bob.csv", "bb")]
 
 
-def result_of(found, **options):
-    return analyse(cleaned(found, **options), settings_from(options))
+def result_of(found, sources=(), **options):
+    return analyse(cleaned(found, sources, **options), settings_from(options))
 
 
 def lines(result, front_end="command"):
@@ -21,13 +21,14 @@ def lines(result, front_end="command"):
 
 def test_a_plain_file_has_a_short_receipt():
     result = result_of(ROWS, scale="1:5")
-    assert list(lines(result)) == ["read", "layout", "scale", "skipped"]
+    assert list(lines(result)) == ["read", "layout", "reviewers", "scale", "skipped"]
     assert not any(line.is_guess for line in receipt_lines(result))
 
 
 def test_every_guess_is_in_the_json_with_its_flag_and_in_the_receipt_once():
     guess = Assumption("reviewers", "in rows", "reviewers_in")
-    result = result_of(draft(ROWS, assumed=[guess], sources=FILES))
+    encoding = Assumption("encoding", "cp1252", "encoding")
+    result = result_of(draft(ROWS, findings=[guess, encoding]), FILES)
     assert receipt_record(result)["assumed"] == [
         {"what": "reviewers", "value": "in rows", "option": "--reviewers-in"},
         {"what": "encoding", "value": "cp1252", "option": "--encoding"},
@@ -40,7 +41,7 @@ def test_every_guess_is_in_the_json_with_its_flag_and_in_the_receipt_once():
 
 
 def test_one_file_has_a_checksum_and_several_have_one_each():
-    one, both = (receipt_record(result_of(draft(ROWS, sources=FILES[:n]))) for n in (1, 2))
+    one, both = (receipt_record(result_of(ROWS, FILES[:n])) for n in (1, 2))
     assert (one["file"], one["sha256"], both["sha256"]) == ("ann.csv", "aa", None)
     assert [file["sha256"] for file in both["files"]] == ["aa", "bb"]
 

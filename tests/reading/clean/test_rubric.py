@@ -29,7 +29,8 @@ def test_a_score_is_the_weighted_mean_of_the_filled_criteria(table, weights, ran
         [("Ann", f"P{n}", *cells) for n, cells in enumerate(table)],
         dict(zip("abc", weights, strict=True)),
     )
-    random.shuffle(found.score_cells)
+    order = random.sample(range(len(found.raw.cells)), len(found.raw.cells))
+    found = found._replace(raw=replace(found.raw, cells=found.raw.cells.at(np.array(order))))
     reading = cleaned(found, scale="0:9")
     expected = {}
     for n, cells in enumerate(table):
@@ -60,9 +61,9 @@ def test_an_empty_criterion_out_of_more_points_does_not_drag_a_review_down():
     assert means(cleaned(draft(rows, {"Style /10": 1, "Content /50": 1}))) == {"A": 24, "B": 24}
 
 
-def test_a_criterion_with_no_cell_is_placed_by_its_row():
+def test_a_criterion_with_no_cell_is_placed():
     reading = cleaned(draft([*PARTS, ("Cy", "D", 4)], EQUAL))
-    assert "'Demo' for D in row 8 of Scores" in warned(reading)["partly_filled"].message
+    assert "'Demo' for D in Scores!D8" in warned(reading)["partly_filled"].message
 
 
 def test_the_files_own_score_wins_and_its_criteria_are_never_refused():

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.files import SAMPLES, read, write_csv
-from tests.reading.clean.drafts import SIX_MEANS, advice, means, warned
+from tests.reading.advice import question
+from tests.reading.clean.drafts import SIX_MEANS, means, warned
 
 FOLDER = SAMPLES / "organisers"
 
@@ -14,11 +15,11 @@ def best(reading):
 
 
 def followed(name):
-    """The one warning, and the reading after doing what it says."""
-    (doubt,) = warned(read(FOLDER / name)).values()
-    reading = read(FOLDER / name, **advice(doubt))
+    """The question, and the reading after its first answer."""
+    asked = question(FOLDER / name)
+    reading = read(FOLDER / name, **asked.answers[0].options)
     assert not warned(reading)
-    return doubt, reading
+    return asked, reading
 
 
 @pytest.mark.parametrize(
@@ -51,27 +52,34 @@ def test_placeholders(name):
     assert means(followed(name)[1]) == pytest.approx(SIX_MEANS)
 
 
-def test_a_slip_and_a_judge_on_another_scale():
-    assert followed("eleven-for-one.csv")[0].location == "cell B6"
-    assert followed("one-judge-out-of-100.csv")[1].reviews.reviewers == ("Ann", "Bob", "Cy")
+def test_a_slip():
+    asked, reading = followed("eleven-for-one.csv")
+    assert ("cell B6" in str(asked), means(reading)) == (True, pytest.approx(SIX_MEANS))
 
 
-def test_misspelt_teams_stay_apart():
-    reading = read(FOLDER / "misspelt-teams.csv")
-    for name in ("DeepNets", "Wide tree"):
-        assert name in reading.reviews.submissions
-        assert f"'{name}'" in warned(reading)["lookalike_names"].message
+def test_a_judge_on_another_scale_is_converted_or_dropped():
+    path = FOLDER / "one-judge-out-of-100.csv"
+    converted, dropped, _ = (read(path, **each.options) for each in question(path).answers)
+    assert (converted.reviews.score.max(), len(converted.reviews.reviewers)) == (5, 4)
+    assert dropped.reviews.reviewers == ("Ann", "Bob", "Cy")
+
+
+def test_misspelt_teams_are_merged_by_the_first_answer():
+    asked, reading = followed("misspelt-teams.csv")
+    assert "'DeepNets'" in str(asked) and "'Wide tree'" in str(asked)
+    assert sorted(means(reading).values()) == pytest.approx(sorted(SIX_MEANS.values()))
 
 
 def test_self_ratings():
-    reading = followed("self-rating.csv")[1]
+    reading = read(FOLDER / "self-rating.csv")
     assert (best(reading), means(reading)["Boris"]) == ("Boris", pytest.approx(22 / 3))
 
 
-@pytest.mark.parametrize("name", ["struck-through.xlsx", "hidden-row.xlsx"])
-def test_a_line_that_is_marked_out(name):
-    doubt, reading = followed(name)
-    assert (doubt.location, list(reading.panel.withdrawn)) == ("Sheet1!B2", ["P1"])
+def test_a_line_that_is_marked_out():
+    assert list(read(FOLDER / "struck-through.xlsx").panel.withdrawn) == ["P1"]
+    hidden = FOLDER / "hidden-row.xlsx"
+    readings = [read(hidden, **answer.options) for answer in question(hidden).answers]
+    assert [list(reading.panel.withdrawn) for reading in readings] == [[], ["P1"]]
 
 
 def test_milestones():
@@ -80,8 +88,7 @@ def test_milestones():
 
 
 def test_chinese_names():
-    assert "--encoding" in warned(read(FOLDER / "gbk.csv"))["encoding_in_doubt"].message
-    reading = read(FOLDER / "gbk.csv", encoding="gbk")
+    reading = followed("gbk.csv")[1]
     assert reading.reviews.reviewers == ("张伟", "李娜", "王芳", "刘洋")
     assert list(means(reading).values()) == pytest.approx(list(SIX_MEANS.values()))
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.reading.clean.drafts import ROWS, advice, cleaned, draft, warned
 from xlcal import InputError
-from xlcal.reading.receipt import Assumption
+from xlcal.reading.findings import Assumption
 from xlcal.scale import Scale
 from xlcal.sheets.cells import Sheet
 
@@ -43,7 +43,7 @@ def test_an_assumed_direction_is_a_warning_once_it_chooses_winners(cut):
 )
 def test_a_sheet_that_says_which_way_is_up_is_believed(fields, scale):
     reading = cleaned(draft(ROWS, **fields))
-    assert (reading.reviews.scale, reading.notices) == (scale, ())
+    assert (reading.reviews.scale, warned(reading)) == (scale, {})
 
 
 def test_a_declared_scale_wins_over_the_sheet_but_not_silently():
@@ -67,7 +67,8 @@ def test_criteria_that_run_in_opposite_directions_are_a_warning():
     ],
 )
 def test_a_key_in_only_one_criterions_heading_is_a_warning(captions, doubts):
-    rows, weights = [(*row, row[2]) for row in ROWS], {"Merit": 1, "Risk": 1}
+    rows, weights = [(*row, row[2]) for row in ROWS], dict.fromkeys(captions[-2:], 1)
+    captions = captions[:-2]
     assert list(warned(cleaned(draft(rows, weights, captions=captions)))) == doubts
     assert not cleaned(draft(rows, weights, captions=captions), scale="5:1").notices
 
@@ -102,10 +103,14 @@ def test_scores_that_run_like_places_are_a_warning_unless_the_sheet_speaks_of_ra
 
 
 @pytest.mark.parametrize(
-    "extra", [[("Eve", "P1", 0), ("Fay", "P2", 0)], [("Eve", "P1", 80), ("Eve", "P2", 30)]]
+    ("extra", "added"),
+    [
+        ([("Eve", "P1", 0), ("Fay", "P2", 0)], []),
+        ([("Eve", "P1", 80), ("Eve", "P2", 30)], [4, 1.5]),
+    ],
 )
-def test_following_the_refusal_of_scores_outside_the_scale(extra):
+def test_following_the_refusal_of_scores_outside_the_scale(extra, added):
     with pytest.raises(InputError, match="Scores!C20 holds") as refusal:
         cleaned(ROWS + extra, scale="1:5")
     reading = cleaned(ROWS + extra, scale="1:5", **advice(refusal.value))
-    assert reading.reviews.score.tolist() == [row[2] for row in ROWS]
+    assert reading.reviews.score.tolist() == [row[2] for row in ROWS] + added

@@ -27,6 +27,7 @@ def column(*cells):
         (["Yes", "No"], "1:5", [5, 1]),
         (["Accept", "REJECT"], None, [1, 0]),
         (["Strong Accept", "Accept", "Weak Accept", "Reject"], None, [1, 0.85, 0.7, 0.15]),
+        (["6 p", "10 p", "2,5 p", "n/a"], None, [6, 10, 2.5]),
         (["1st", "2nd", "3rd place"], None, [1, 2, 3]),
     ],
 )
@@ -78,7 +79,7 @@ def test_repeats_ask_for_a_rule(rule, score):
     rows = [("Ann", "P1", 4), ("Ann", "P1", 2), ("Ann", "P1", None)]
     with pytest.raises(InputError) as refusal:
         cleaned(rows)
-    assert rule in refusal.value.parts.fixes()[0].choices
+    assert rule in [fix.value for fix in refusal.value.parts.fixes()]
     reading = cleaned(rows, repeats=rule)
     assert means(reading) == {"P1": score}
     assert sum(reading.receipt.skipped.values()) == 2
@@ -88,7 +89,7 @@ def test_repeats_ask_for_a_rule(rule, score):
 def test_where_every_review_is_there_twice_nobody_is_told_to_remove_one():
     with pytest.raises(InputError) as refusal:
         cleaned(ROWS + [(who, paper, 6 - score) for who, paper, score in ROWS])
-    assert [fix.option for fix in refusal.value.parts.fixes()] == ["repeats", "criterion_column"]
+    assert [fix.value for fix in refusal.value.parts.fixes()] == ["mean", "latest"]
     assert "should not count" not in str(refusal.value)
 
 
@@ -113,15 +114,15 @@ OPTIONS = st.fixed_dictionaries(
 
 @settings(max_examples=300)
 @given(
-    st.lists(st.tuples(NAMES, NAMES, *[CELLS | st.integers(0, 5)] * 3), max_size=5),
+    st.lists(st.tuples(NAMES, NAMES, *[CELLS | st.integers(0, 5)] * 3), min_size=1, max_size=5),
     st.sampled_from([None, {"a": 0, "b": 0}, {"a": 2, "b": 1}, {"a": 1, "b": 0}]),
     st.lists(st.tuples(NAMES, CELLS), max_size=2),
     OPTIONS,
 )
 def test_any_draft_gives_sound_reviews_or_a_message(rows, weights, about, options):
-    known = {"costs": facts(*about), "statuses": facts(*about), "details": {"x": facts(*about)}}
+    known = {"cost": facts(*about), "status": facts(*about), "details": {"x": facts(*about)}}
+    known["title"] = facts(*((name, "Ann") for name, _ in about))
     found = draft(rows if weights else [row[:3] for row in rows], weights, **known)
-    found.titles = {name: "Ann" for name, _ in about}
     try:
         reviews = cleaned(found, **options).reviews
     except InputError as refusal:

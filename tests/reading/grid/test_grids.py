@@ -4,6 +4,7 @@ import pytest
 
 from tests.builders import TABLE_1
 from tests.files import read, triples, warnings_of, write_csv, write_xlsx
+from tests.reading.advice import offered, question, read_either
 from xlcal import InputError
 from xlcal.reading.from_range import read_range, read_scores
 from xlcal.settings import settings_from
@@ -53,7 +54,6 @@ SAME_REVIEWS = {
     "corner above the headings": [["Paper", "Reviewers"], *with_corner(DOWN, None)],
     "average row": [*GRID, ["Average", 4.5, 2, 1]],
     "broken average row": [*GRID, ["MEAN SCORE", "#DIV/0!", 2, 1]],
-    "a mean in another language": [*GRID, ["Keskiarvo", 4.5, 2, 1]],
     "amounts": with_column(DOWN, ["Euros", 900, 250, 400]),
     "amounts as text": with_column(DOWN, ["Requested", "$9,000", "$12,500", "$400"], 1),
     "a column of people": with_column(DOWN, ["Director", "L. Ode", "M. Tarn", "N. Vey"], 1),
@@ -185,17 +185,17 @@ def test_numeric_ids_are_headings(rows):
 )
 def test_where_ids_cannot_be_told_from_scores_it_asks(rows, tmp_path):
     path = write_csv(tmp_path / "a.csv", rows)
-    with pytest.raises(InputError, match="give range"):
-        read(path)
+    assert question(path).code == "ids_or_scores"
+    assert len({options["scores_at"] for options in offered(path)}) > 1
     assert len(read(path, range="B2:C3").reviews.score) >= 2
 
 
 def test_a_list_without_headings_is_not_read_as_a_grid():
-    named = [[who, paper, 3] for who in ("Ann", "Bob") for paper in ("P1", "P2", "P3")]
+    named = [[who, f"P{n}", n] for who in ("Ann", "Bob") for n in (1, 2, 3)]
+    for rows in (named, [["Wer", "Was", "Wie gut"], *named]):
+        assert triples(read_either(rows, scale="1:5")) == set(map(tuple, named))
     numbered = [[n % 7 + 1, n // 3 + 1, n % 5 + 1] for n in range(60)]
-    for rows in (named, [["Wer", "Was", "Wie gut"], *named], numbered):
-        with pytest.raises(InputError, match="one review a row"):
-            grid(rows)
+    assert question(numbered).code == "which_reviewer"
 
 
 @pytest.mark.parametrize(
@@ -243,7 +243,7 @@ def test_a_score_outside_the_declared_scale_is_refused():
     [
         ([*GRID, [None, 1, 2, 3]], "names no reviewer"),
         (with_column(GRID, [None, 1, 2, 3]), "names no submission"),
-        (with_column(GRID, ["p1", 1, 2, 3]), "repeats the submission"),
+        (with_column(GRID, ["p1", 1, 2, 3]), "scored P1 more than once"),
         ([*GRID, ["#REF!", 1, 2, 3]], "#REF! instead of a name"),
         ([*GRID, ["ann", 1, None, None]], "does not say which is later"),
     ],
@@ -254,40 +254,70 @@ def test_scores_are_never_dropped_for_want_of_a_label(rows, complaint):
 
 
 @pytest.mark.parametrize(
+    ("rows", "first_answer"),
+    [
+        ([*GRID, ["Keskiarvo", 4.5, 2, 1]], {"ignore": ["Keskiarvo"]}),
+        ([*GRID, ["Di", 44, 2, 3]], {"read_as": ["44=4"]}),
+        (with_column(GRID, ["Time", 3, 2, 4]), {"ignore": ["Time"]}),
+        (with_column(GRID, ["Spread", 3, None, None]), {"ignore": ["Spread"]}),
+        ([*GRID, [], ["Excellent", 5], ["Poor", 0]], {"ignore": ["Excellent", "Poor"]}),
+        (with_column(DOWN, ["Age", 60, 25, 40]), {"ignore": ["Age"]}),
+        (with_column(DOWN, [None, 3, None, None]), {"ignore": ["E"]}),
+        ([["ID", "Ann", "Bob"], [101, 4, 5], [102, 2, 3]], {"reviewers_in": "columns"}),
+        (
+            [["Wine", "C1", "C2"], ["a", 4, 5], ["b", 2, 3], ["c", 1, 1]],
+            {"reviewers_in": "columns"},
+        ),
+    ],
+)
+def test_a_doubt_is_a_question(rows, first_answer):
+    assert first_answer in offered(rows)[:2]
+
+
+@pytest.mark.parametrize(
     ("rows", "doubt"),
     [
-        ([GRID[0], ["A", 1, 2, 3], ["B", 3, 4, 5], ["C", 2, 3, 4]], "equals the mean or the sum"),
-        ([[None, "Reviewer 1", "Reviewer 2"], ["a", 1, 2], ["b", 2, 3]], "--reviewers-in columns"),
         (
             [["Paper", "Score 1", "Score 2"], ["a", 1, 2], ["b", 2, 3]],
             "each taken to be one person",
         ),
-        ([*GRID, ["Di", 44, 2, 3]], "lies far from all the others"),
         (with_column(DOWN, ["Di", "good", "bad", None]), "holds only text"),
-        (with_column(GRID, ["Time", 3, 2, 4]), "because of its heading"),
-        (with_column(GRID, ["Spread", 3, None, None]), "because of its heading"),
-        ([*GRID, [], ["Excellent", 5], ["Poor", 0]], "stands apart"),
-        (with_column(DOWN, ["Age", 60, 25, 40]), "far larger numbers"),
-        ([["PC", 3, 7, 9], *GRID[1:]], "No headings were found"),
-        ([["Board", "Ann", "Bob"], [3, 4, 5], [1, 2, 3]], "No column of names"),
-        ([["ID", "Ann", "Bob"], [101, 4, 5], [102, 2, 3]], "--reviewers-in columns"),
         ([*GRID, ["Di", -1, None, 2]], "--scale=-5:5"),
     ],
 )
-def test_a_doubt_is_a_warning(rows, doubt):
-    assert doubt in warnings_of(grid(rows))
+def test_what_follows_a_convention_is_only_a_warning(rows, doubt):
+    assert doubt in warnings_of(read_either(rows))
+
+
+def test_a_formula_asks_only_what_an_argument_can_answer():
+    assert "'Time' holds no scores" in warnings_of(grid(with_column(GRID, ["Time", 3, 2, 4])))
+    with pytest.raises(InputError, match="which way round"):
+        grid([["Film", "Ann", "Bob"], ["Heat", 4, 5], ["Up", 2, 3]])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Team", "Ann", "Bob"], ["A", 5, 4], ["B", 2, 1], ["C", 3, 3]],
+        [["Team", "Ann", "Bob"], ["A", 1, 2], ["B", 3, 3], ["C", 4, 1], ["D", 5, 3]],
+        [GRID[0], ["A", 1, 2, 3], ["B", 3, 4, 5], ["C", 2, 3, 4]],
+    ],
+)
+def test_a_line_that_is_the_sum_or_the_mean_of_others_by_chance_stays(rows):
+    assert len(triples(read_either(rows))) == (len(rows) - 1) * (len(rows[0]) - 1)
 
 
 def test_letters_are_scores_only_where_they_fill_the_table():
     reading = grid([["Paper", "A", "B"], ["P1", "A", "c"], ["P2", "B", None]])
     assert triples(reading) == {("A", "P1", 3), ("B", "P1", 1), ("A", "P2", 2)}
-    assert grid([[None, "A", "B"], ["C", 1, 2], ["D", 2, 3]]).reviews.submissions == ("A", "B")
+    lettered = [[None, "A", "B"], ["C", 1, 2], ["D", 2, 3]]
+    assert grid(lettered, reviewers_in="rows").reviews.submissions == ("A", "B")
 
 
 def test_a_chairs_own_words():
     rows = [["Reviewer", "P1", "P2"], ["Ann", "Good", "none"], ["Bob", "fair", "GOOD"]]
     assert grid(rows, scale="none,fair,good").reviews.score.tolist() == [3, 1, 2, 3]
-    with pytest.raises(InputError, match="give scale"):
+    with pytest.raises(InputError, match="from worst to best"):
         grid(rows)
 
 
@@ -308,8 +338,7 @@ def test_scores_of_any_form_are_neither_headings_nor_totals(cells):
 def test_a_count_of_reviews_is_in_doubt_even_where_it_never_varies():
     turns = [[4, 5, None], [None, 1, 3], [3, None, 5]] * 2
     rows = [[f"P{n}", *scores, 2] for n, scores in enumerate(turns, 1)]
-    reading = grid([["Paper", "Ann", "Bob", "Cy", "Seen"], *rows])
-    assert "equals the number of scores before it" in warnings_of(reading)
+    assert offered([["Paper", "Ann", "Bob", "Cy", "Seen"], *rows])[0] == {"ignore": ["Seen"]}
 
 
 @pytest.mark.parametrize("unit", [1, 1e-3, 1e-6])
@@ -320,12 +349,14 @@ def test_the_size_of_the_scores_does_not_change_how_a_grid_is_read(unit):
     assert (len(triples(reading)), warnings_of(reading)) == (16, "")
 
 
-@pytest.mark.parametrize(
-    ("judges", "figures", "at"),
-    [(["Ann", "Bob", "Cy"], [2, 4, 3, 3, 4, 2], 1), (["J1", "J2", "J3"], [4, 9, 2, 5, 8, 6], 99)],
-)
-def test_figures_on_the_scale_that_do_not_follow_the_judges_are_pointed_out(judges, figures, at):
-    scores = [[f"T{n}", x, x - 1, x + 1] for n, x in enumerate([8, 3, 6, 9, 4, 2])]
-    rows = with_column([["Team", *judges], *scores], ["Size", *figures], at)
-    assert "--ignore Size" in warnings_of(grid(rows))
-    assert not warnings_of(grid(rows, ignore=["Size"]))
+SIX_TEAMS = [[f"T{n}", x, x - 1 - n % 2, x + 1] for n, x in enumerate([8, 3, 6, 9, 4, 2])]
+
+
+def test_a_line_that_is_not_named_like_the_judges_is_asked_about():
+    rows = with_column([["Team", "J1", "J2", "J3"], *SIX_TEAMS], ["Size", 4, 9, 2, 5, 8, 6])
+    assert offered(rows) == [{"ignore": ["Size"]}, {"keep": ["Size"]}]
+
+
+def test_the_chairs_own_total_shows_that_a_line_before_it_holds_no_scores():
+    rows = [["Team", "Ann", "Bob", "Cy", "Zut"], *([*row, sum(row[1:])] for row in SIX_TEAMS)]
+    assert offered(with_column(rows, ["Size", 2, 4, 3, 3, 4, 2], 1))[0] == {"ignore": ["Size"]}

@@ -214,7 +214,10 @@ def test_a_random_panel_reads_back(write, panel, random, tmp_path_factory):
         return [[row[n] for n in order] for row in rows]
 
     reviews = [(*pair, score) for pair, score in panel.items()]
-    assert triples(read(write(reviews, tmp_path_factory.mktemp("panel"), shuffled))) == set(reviews)
+    path = write(reviews, tmp_path_factory.mktemp("panel"), shuffled)
+    # Only a form lets people type any number, so only there may an odd one be asked about.
+    scale = "-3:10" if write in (microsoft_forms, google_forms) else None
+    assert triples(read(path, scale=scale)) == set(reviews)
 
 
 def test_easychair_subreviewers_versions_and_unreviewed_papers(tmp_path):
@@ -250,7 +253,7 @@ def test_easychair_total_score_is_not_taken_for_the_overall_one(tmp_path):
     rows = [EASYCHAIR, [1, 1, 7, "Ann", 1, 1, "", "Clarity: 2\nOriginality: 5", 7]]
     reading = read(write_csv(tmp_path / "a.csv", rows))
     assert triples(reading) == {("Ann", "1", 3.5)}
-    assert "mean of 'Clarity' and 'Originality'" in warnings_of(reading)
+    assert [criterion.weight for criterion in reading.panel.criteria] == [0.5, 0.5]
 
 
 def test_hotcrp_letters_run_from_a_and_long_reviews_fit(tmp_path):

@@ -3,6 +3,7 @@ import datetime
 import pytest
 
 from tests.files import read, triples, warnings_of, write_csv, write_xlsx
+from tests.reading.advice import offered
 from xlcal import InputError
 from xlcal.reading.from_range import read_range
 from xlcal.scale import Scale
@@ -151,18 +152,21 @@ def test_an_unquoted_decimal_comma_is_not_cut_off(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("scale", "negatives", "used", "warned"),
+    ("scale", "negatives", "used"),
     [
-        (None, [-1], 5, True),
-        (None, [-1, -2], 6, False),
-        ("1:5", [-1, -2], 4, False),
-        ("-5:5", [-1], 5, False),
+        (None, [-1, -2], 6),
+        ("1:5", [-1, -2], 4),
+        ("-5:5", [-1], 5),
     ],
 )
-def test_negatives_in_a_list(scale, negatives, used, warned):
+def test_negatives_in_a_list(scale, negatives, used):
     rows = [HEAD, *BODY, *(["Cy", f"P{n}", score] for n, score in enumerate(negatives, 1))]
     reading = listing(rows, scale=scale)
-    assert (len(reading.reviews.score), "--scale" in warnings_of(reading)) == (used, warned)
+    assert (len(reading.reviews.score), warnings_of(reading)) == (used, "")
+
+
+def test_a_lone_negative_value_is_asked_about():
+    assert offered([HEAD, *BODY, ["Cy", "P1", -1]]) == [{"not_reviewed": ["-1"]}, {"scale": "-1:5"}]
 
 
 def test_captions_show_when_lower_is_better():
@@ -259,9 +263,9 @@ def test_one_email_for_different_people_does_not_merge_them():
     assert "told apart by name alone" in warnings_of(reading)
 
 
-def test_one_id_in_two_tracks_is_a_warning():
+def test_one_id_in_two_tracks_is_asked_about():
     rows = [[*HEAD, "Track"], ["Ann", 1, 5, "Long"], ["Bob", 1, 1, "Short"]]
-    assert "More than one track is given for '1'" in warnings_of(listing(rows))
+    assert offered(rows) == [{"submissions_at": "B2:B+D2:D"}, {"submission_column": "Paper"}]
 
 
 def test_a_score_beside_no_reviewer_is_refused():

@@ -3,18 +3,22 @@ import csv
 import pytest
 
 from tests.files import triples, warnings_of
-from tests.reading.advice import fixes_of, means
+from tests.reading.advice import answered, means, offered, question, read_either
 from xlcal import InputError
 from xlcal.reading.from_range import read_range
-from xlcal.reading.rubric import weighted
+from xlcal.reading.vocabulary.weights import weighted
 from xlcal.settings import settings_from
 
 BODY = "Ann,A,5,1 | Bob,A,4,2 | Ann,B,2,5 | Bob,B,1,3"
 EQUAL, THREE_TO_ONE = {"A": 3, "B": 2.75}, {"A": 3.75, "B": 2.125}
 
 
+def rows_of(text):
+    return list(csv.reader(text.split(" | ")))
+
+
 def table(text, **options):
-    return read_range(list(csv.reader(text.split(" | "))), settings_from(options))
+    return read_either(rows_of(text), **options)
 
 
 LAYOUTS = {
@@ -69,9 +73,9 @@ def test_other_figures_in_a_heading_are_no_weight(heading):
 
 
 def test_points_that_are_weighted_already_are_not_weighted_twice():
-    reading = table("Judge,Team,Idea (80%),Demo (20%) | Ann,A,70,10 | Ann,B,60,20")
-    assert means(reading) == {"A": 40, "B": 40}
-    assert "Idea=80,Demo=20" in warnings_of(reading)
+    text = "Judge,Team,Idea (80%),Demo (20%) | Ann,A,70,10 | Ann,B,62,20"
+    found = [means(table(text, **options)) for options in offered(rows_of(text))]
+    assert found == [{"A": 40, "B": 41}, {"A": 58, "B": 53.6}]
 
 
 def test_the_files_own_total_is_the_score_unless_criteria_are_given():
@@ -83,11 +87,9 @@ def test_the_files_own_total_is_the_score_unless_criteria_are_given():
 
 def test_a_column_on_another_scale_is_asked_about_unless_the_scale_settles_it():
     text = "Judge,Team,Idea,Demo,Minutes | " + BODY.replace(" |", ",40 |") + ",25"
-    with pytest.raises(InputError) as refusal:
-        table(text)
-    choice = refusal.value.parts.fixes()[0]
-    assert (choice.option, choice.choices) == ("criteria", ("Idea", "Demo", "Minutes"))
-    assert choice.samples[2] == "40, 25"
+    assert offered(rows_of(text))[0] == {"criteria": "Idea,Demo"}
+    with pytest.raises(InputError, match="scale='1:5'"):
+        read_range(rows_of(text), settings_from())
     assert means(table(text, scale="1:5")) == EQUAL
 
 
@@ -117,12 +119,12 @@ def test_a_criterion_may_have_any_name(name):
 )
 def test_a_column_that_may_be_a_criterion_is_not_left_out_silently(criteria):
     text = f"Judge,Team,{criteria} | {THREE}"
-    assert "criteria" in [fix.option for fix in fixes_of(table(text, scale="1:5"))]
+    assert len(offered(rows_of(text), scale="1:5")) > 1
     assert means(table(text, criteria=criteria)) == {"A": 3, "B": 2}
 
 
 @pytest.mark.parametrize(
-    "headings, is_total, is_warned",
+    "headings, is_total, is_asked",
     [
         ("Score,Confidence,Total", False, False),
         ("Overall score,Clarity,Total", False, True),
@@ -130,11 +132,12 @@ def test_a_column_that_may_be_a_criterion_is_not_left_out_silently(criteria):
         ("Merit,Impact,Sum", True, False),
     ],
 )
-def test_a_total_that_takes_in_the_score(headings, is_total, is_warned):
+def test_a_total_that_takes_in_the_score(headings, is_total, is_asked):
     rows = "Ann,A,5,1,6 | Bob,A,4,2,6 | Ann,B,2,5,7 | Bob,B,1,3,4"
-    reading = table(f"Judge,Team,{headings} | {rows}")
-    assert means(reading) == ({"A": 6, "B": 5.5} if is_total else {"A": 4.5, "B": 1.5})
-    assert ("score-column Total" in warnings_of(reading)) == is_warned
+    right = {"A": 6, "B": 5.5} if is_total else {"A": 4.5, "B": 1.5}
+    rows = rows_of(f"Judge,Team,{headings} | {rows}")
+    _, answers = answered(rows, lambda reading: means(reading) == right)
+    assert len(answers) == is_asked
 
 
 def test_a_form_with_fewer_teams_than_criteria_is_in_doubt():
@@ -142,15 +145,14 @@ def test_a_form_with_fewer_teams_than_criteria_is_in_doubt():
         f"{team} [{name}]" for team in ("Oak", "Elm") for name in ("Fit", "Use", "Fun")
     )
     text = f"Your name,{headings} | Ann,5,1,3,5,1,3 | Bob,4,2,3,1,1,1"
-    fix = next(fix for fix in fixes_of(table(text)) if fix.option == "criteria")
-    assert means(table(text, criteria=fix.value)) == {"Oak": 3, "Elm": 2}
+    _, answers = answered(rows_of(text), lambda reading: means(reading) == {"Oak": 3, "Elm": 2})
+    assert len(answers) == 1
 
 
 def test_rounds_are_asked_about_and_nobody_is_told_to_delete_a_score():
     text = LAYOUTS["rows"].replace("Criterion", "Sprint").replace("Idea", "1").replace("Demo", "2")
-    with pytest.raises(InputError, match="once for each 'Sprint'") as refusal:
-        table(text)
-    assert [fix.option for fix in refusal.value.parts.fixes()] == ["repeats", "criterion_column"]
+    assert "once for each 'Sprint'" in str(question(rows_of(text)))
+    assert offered(rows_of(text))[:2] == [{"repeats": "mean"}, {"repeats": "latest"}]
     assert means(table(text, repeats="mean")) == EQUAL
     assert means(table(text, criterion_column="Sprint")) == EQUAL
     assert means(table(text, repeats="latest")) == {"A": 1.5, "B": 4}
@@ -167,9 +169,8 @@ def test_a_serial_number_is_no_criterion_and_a_booth_is_in_doubt():
     numbered = " | ".join(f"{n},{row}" for n, row in enumerate(rows, 1))
     assert means(table(f"Sr,Judge,Team,Idea,Demo | {numbered}")) == EQUAL | {"C": 3.5}
     booths = " | ".join(f"{n // 2 + 1},{row}" for n, row in enumerate(rows))
-    assert "whether 'Booth' should count" in warnings_of(
-        table(f"Booth,Judge,Team,Idea,Demo | {booths}")
-    )
+    first, _ = offered(rows_of(f"Booth,Judge,Team,Idea,Demo | {booths}"))
+    assert first == {"criteria": "Idea,Demo"}
 
 
 def test_each_slot_may_have_its_own_pool_of_reviewers():
@@ -203,22 +204,22 @@ def rubric_with(heading, extra):
         for shift, judge in enumerate(["Ann", "Bob", "Cy"])
         for team, merit in enumerate(MERITS)
     ]
-    return table(" | ".join([f"Judge,Team,Idea,Demo,{heading}", *rows]))
+    return rows_of(" | ".join([f"Judge,Team,Idea,Demo,{heading}", *rows]))
 
 
 @pytest.mark.parametrize(
     ("heading", "extra"),
     [("Risk", lambda merit, n: 10 - merit + n % 2), ("Hours", lambda merit, n: 1 + n % 4)],
 )
-def test_a_column_that_is_out_of_step_with_the_criteria_is_pointed_out(heading, extra):
-    assert f"Check whether '{heading}' should count" in warnings_of(rubric_with(heading, extra))
+def test_a_column_that_is_out_of_step_with_the_criteria_is_asked_about(heading, extra):
+    assert offered(rubric_with(heading, extra))[0] == {"criteria": "Idea,Demo"}
 
 
 @pytest.mark.parametrize(
     "extra", [lambda merit, n: 1 + n * 3 % 10, lambda merit, n: merit // 2 + n % 2]
 )
 def test_a_criterion_that_is_only_unrelated_or_only_low_is_not(extra):
-    assert not warnings_of(rubric_with("Pitch", extra))
+    assert not warnings_of(read_either(rubric_with("Pitch", extra)))
 
 
 def test_a_grid_with_a_row_for_each_round_needs_no_known_corner():
@@ -226,7 +227,7 @@ def test_a_grid_with_a_row_for_each_round_needs_no_known_corner():
         "Diver,Round,J1,J2,J3,DD | Ida,1,7,8,7,2.8 | Ida,2,9,8,7,3.1"
         " | Lev,1,4,5,3,3.1 | Lev,2,6,5,7,2.6"
     )
-    assert "--ignore DD" in warnings_of(table(text, repeats="mean"))
+    assert offered(rows_of(text), repeats="mean")[0] == {"ignore": ["DD"]}
     assert means(table(text, repeats="mean", ignore=["DD"])) == pytest.approx(
         {"Ida": 23 / 3, "Lev": 5}
     )

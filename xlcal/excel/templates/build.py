@@ -12,7 +12,7 @@ from xlcal.excel.templates.grid_page import grid_page
 from xlcal.excel.templates.list_page import list_page, names_page
 from xlcal.excel.templates.live_pages import live_pages
 from xlcal.excel.templates.page import Book, add_probe
-from xlcal.excel.templates.plan import CONFIDENCE, CORNER, SCORE, TURNED_CORNER, Plan
+from xlcal.excel.templates.plan import CONFIDENCE, SCORE, Plan
 from xlcal.excel.templates.quick.grid import add_grid
 from xlcal.excel.templates.quick.listing import add_list
 from xlcal.excel.templates.quick.order import add_cut
@@ -20,7 +20,7 @@ from xlcal.excel.templates.quick.page import quick_page
 from xlcal.excel.templates.quick.scores import add_scale
 from xlcal.excel.templates.self_test_page import self_test_page
 from xlcal.excel.templates.settings_page import settings_page
-from xlcal.reading.template import REVIEWER, SUBMISSION
+from xlcal.reading.stored.template import CORNER, REVIEWER, SUBMISSION, TURNED_CORNER
 from xlcal.scale import RATE_WORDS, Scale
 
 NAMES = ("grid", "list", "example", "self-test")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from xlcal.excel.templates.plan import CORNER
+from xlcal.reading.stored.template import CORNER
 from xlcal.scale import Scale
 
 # Made up: simulated scores from reviewers of whom some are harsh and some lenient.

@@ -28,7 +28,7 @@ from xlcal.excel.templates.page import (
 )
 from xlcal.excel.templates.plan import Axis, Plan
 from xlcal.excel.templates.quick.scores import Reader
-from xlcal.reading.template import COUNTS, SUBMISSION
+from xlcal.reading.stored.template import COUNTS, SUBMISSION
 from xlcal.report.styles import LINE_HEIGHT, lines_needed
 
 LIVE_SCORES = {

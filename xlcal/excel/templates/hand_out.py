@@ -9,8 +9,8 @@ from xlcal.excel.templates.build import grid_plan, list_plan, shipped, workbook_
 from xlcal.excel.templates.plan import Plan
 from xlcal.messages import Option
 from xlcal.notices import InputError
-from xlcal.reading.cell_options import scale_option
-from xlcal.reading.rubric import weighted
+from xlcal.reading.stored.cell_options import scale_option
+from xlcal.reading.vocabulary.weights import weighted
 from xlcal.safe_write import save_bytes
 from xlcal.scale import Scale, parse_scale
 from xlcal.settings import parse_criteria

@@ -6,7 +6,7 @@ from xlcal.excel.templates.page import CENTRED, ENTRY, HEADING, RESULT, TEXT, Ar
 from xlcal.excel.templates.plan import Plan
 from xlcal.excel.templates.quick.listing import CRITERION_WEIGHTS
 from xlcal.excel.templates.quick.scores import Reader
-from xlcal.reading.template import COUNTS
+from xlcal.reading.stored.template import COUNTS
 
 NOTES = (
     "Set your scale in Settings, then type one review a row. Spell each name the same way "

@@ -24,7 +24,7 @@ from xlcal.excel.templates.page import (
 from xlcal.excel.templates.plan import CONFIDENCE, SCORE, Live, Plan
 from xlcal.pipeline import Fits, analyse
 from xlcal.reading.from_range import read_range
-from xlcal.reading.template import REVIEWER, SUBMISSION
+from xlcal.reading.stored.template import REVIEWER, SUBMISSION
 from xlcal.report.styles import DECISION_FILLS, WARNING_FILL
 from xlcal.report.tables import Column, Table, check_table, ranking_table, reviewer_table
 from xlcal.results import Result

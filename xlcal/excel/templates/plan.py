@@ -7,13 +7,11 @@ from functools import cached_property
 from typing import Any, Literal
 
 from xlcal import udfs
-from xlcal.reading.template import REVIEWER, SUBMISSION
+from xlcal.reading.stored.template import REVIEWER, SUBMISSION
 from xlcal.scale import Scale
 from xlcal.settings import Settings
 
 SCORE, CONFIDENCE = "Score", "Confidence"
-CORNER = f"{REVIEWER} \\ {SUBMISSION}"
-TURNED_CORNER = f"{SUBMISSION} \\ {REVIEWER}"
 
 # From the grid's corner, since a range of the scores alone would miss a line inserted before them.
 GRID_SCORES = "INDEX(xlcal_grid,2,2):INDEX(xlcal_grid,ROWS(xlcal_grid),COLUMNS(xlcal_grid))"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from xlcal.excel.templates.page import CENTRED, ENTRY, HEADING, NOTE, TEXT, Area, Book, Page
 from xlcal.excel.templates.plan import Plan
-from xlcal.reading.template import FORMAT
+from xlcal.reading.stored.template import FORMAT
 from xlcal.settings import Settings
 
 ANY_NUMBER = {"validate": "decimal", "criteria": "between", "minimum": -1e9, "maximum": 1e9}

@@ -1,1 +1,1 @@
-"""What detection knows of whole files: which of their tables hold reviews, and what each one is."""
+"""Which tables of some files hold the reviews, and what the others have to say."""

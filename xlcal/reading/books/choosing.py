@@ -1,259 +1,357 @@
-"""Among tables of different layouts, those that hold the reviews.
+"""Among tables with different headings, those that hold the reviews.
 
-The layout with the best claim is read. Each other one shows the same reviews again (a pivot table),
-adds to them (late reviews), or does not fit. One that is not read but may hold scores is a warning.
+The group with the best claim is read. Each other one shows the same reviews again (a pivot table),
+adds to them (late reviews), or does not fit. One that does not fit, but may count, is a question.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property
+from statistics import median
 
-from xlcal.messages import Fix, Message
+from xlcal.messages import Message
 from xlcal.notices import InputError, warning
-from xlcal.reading.books.blocks import Block
-from xlcal.reading.books.candidates import (
-    Candidate,
-    Claim,
-    candidate_of,
-    claim_of,
-    pair_of,
-    value_of,
-)
-from xlcal.reading.books.copies import is_summary, versions_refusal
+from xlcal.reading.books.copies import grouped, is_summary, versions, without_repetitions
 from xlcal.reading.books.lookups import is_catalogue
-from xlcal.reading.books.same_layout import detect_together, layout_groups
-from xlcal.reading.books.sheet_roles import only_one, which_role
 from xlcal.reading.clean.identities import submission_key
-from xlcal.reading.draft import Draft, ScoreCell
-from xlcal.reading.grid.lines import OFF_SCALE
-from xlcal.reading.lists.columns import first, holds_numbers
-from xlcal.reading.lists.systems import PLAIN
-from xlcal.reading.rubrics.evidence import UNLIKE_TOPS
-from xlcal.reading.table_map import Account, Choice, GridMap, ListMap, Sign
-from xlcal.reading.vocabulary import Leaning, leaning, plain
+from xlcal.reading.detect.propose import propose
+from xlcal.reading.detect.rubric import UNLIKE_TOPS
+from xlcal.reading.extract import extract_all
+from xlcal.reading.findings import Assumption, BadCells, Doubt, Finding, Offer, of_kind, refusal_of
+from xlcal.reading.layout import SHEET, Stated
+from xlcal.reading.raw import LocatedTable, RawReviews
+from xlcal.reading.tables.lines import BEYOND_CHANCE
+from xlcal.reading.tables.table import Table
+from xlcal.reading.tables.totals import OFF_SCALE
+from xlcal.reading.vocabulary.headings import matches, plain
 from xlcal.scale import folded
 from xlcal.settings import Settings
+from xlcal.sheets.values import label, number
 
+_NO_REVIEWS = (
+    "only_averages",
+    "no_scores",
+    "no_score_column",
+    "no_reviewer_column",
+    "which_submission",
+)
 _MOST = 0.75  # of a table's reviews
 
 
+class Claim(IntEnum):
+    """How much a table looks like the reviews."""
+
+    NONE = 0
+    SOME_NUMBERS = 1
+    GRID = 2
+    LIST = 3  # or a sheet for each judge
+    EXPORT = 4
+
+
+@dataclass(eq=False)
+class Candidate:
+    """Tables with the same headings, and what detection made of them."""
+
+    tables: list[Table]
+    located: list[LocatedTable] = field(default_factory=list)
+    raw: RawReviews | None = None
+    findings: list[Finding] = field(default_factory=list)
+    refusal: InputError | None = None  # it matters only if these are the reviews
+
+    @property
+    def titles(self) -> list[str]:
+        return [table.title for table in self.tables]
+
+    @cached_property
+    def cells(self) -> list[tuple[str, str, str, object]]:
+        """Each filled cell's reviewer, submission, criterion and score, in comparable forms."""
+        if self.raw is None:
+            return []
+        cells = self.raw.cells.only(self.raw.cells.is_filled)
+        scores = (
+            folded(label(c)) if (x := number(c)) is None else round(x, 2) for c in cells.score
+        )
+        names = map(folded, cells.reviewer_name), map(submission_key, cells.submission_name)
+        return list(zip(*names, map(plain, cells.criterion), scores, strict=True))
+
+    @cached_property
+    def scores(self) -> dict[tuple[str, str], object]:
+        """By reviewer and submission: the review's own score, or None for one made of criteria."""
+        pairs = dict.fromkeys(((who, what) for who, what, _, _ in self.cells), None)
+        return pairs | {(who, what): x for who, what, criterion, x in self.cells if not criterion}
+
+    @cached_property
+    def rubric(self) -> set[str]:
+        """The criteria that make its score."""
+        criteria = {criterion for _, _, criterion, _ in self.cells}
+        return set() if "" in criteria else criteria
+
+    @cached_property
+    def tops(self) -> list[float]:
+        """The highest figure in each column of scores."""
+        tops: dict[int, float] = defaultdict(float)
+        for column, cell in (
+            zip(self.raw.cells.column, self.raw.cells.score, strict=True) if self.raw else ()
+        ):
+            tops[column] = max(tops[column], number(cell) or 0)
+        return list(tops.values())
+
+    @property
+    def corner(self) -> str:
+        return next((plain(heading.text) for heading in self.tables[0].headings.values()), "")
+
+    @property
+    def is_grid(self) -> bool:
+        return bool(self.raw and self.raw.context.is_grid)
+
+    def shares(self, other: "Candidate", role: int) -> bool:
+        """Whether they have a reviewer (role 0) or a submission (role 1) in common."""
+        return not {pair[role] for pair in self.scores}.isdisjoint(
+            pair[role] for pair in other.scores
+        )
+
+    @cached_property
+    def claim(self) -> Claim:
+        """By looks, so that a bad cell on the right sheet is refused and not avoided."""
+        table = self.tables[0]
+        codes = (
+            [self.refusal.code]
+            if self.refusal
+            else [d.question.code for d in of_kind(Doubt, self.findings) if d.must_stop]
+        )
+        if set(codes) & set(_NO_REVIEWS) or not (self.refusal or self.cells):
+            return Claim.NONE
+        has_score = any(
+            matches("|".join(table.system.score), text) for text, _ in table.headings.values()
+        )
+        if table.system.name and (has_score or not self.refusal):
+            return Claim.EXPORT
+        is_doubted = any(
+            doubt.question.code in ("which_reviewer", "orientation_guessed")
+            for doubt in of_kind(Doubt, self.findings)
+        )
+        if not self.is_grid and (
+            has_score or (self.rubric or len(self.tables) > 1) and not is_doubted
+        ):
+            return Claim.LIST
+        if matches("reviews|scores|ratings", table.sheet.name):
+            return Claim.GRID
+        is_table = (
+            len(self.cells) > len(self.tops) > self.is_grid
+            and len({cell[3] for cell in self.cells}) > 1
+        )
+        is_table = is_table and max(self.tops) <= UNLIKE_TOPS * median(self.tops)
+        return Claim.GRID if is_table and not is_catalogue(table) else Claim.SOME_NUMBERS
+
+
 def choose(
-    blocks: list[Block], settings: Settings, account: Account, start: Draft | None
-) -> list[Candidate]:
-    """The layout with the best claim, and those that plainly add to it, or to `start`."""
-    if len(blocks) == 1 and not start:
-        only = Candidate(blocks)
-        only.maps = detect_together(blocks, settings, only.account)
-        return [only]
-    candidates = [candidate_of(group, settings) for group in layout_groups(blocks, settings)]
-    claims = {candidate: claim_of(candidate, settings) for candidate in candidates}
+    tables: Sequence[Table], settings: Settings, start: RawReviews | None
+) -> tuple[list[Candidate], list[Finding]]:
+    """Give the groups to read. `start` has the reviews of files that state their own layout."""
+    candidates = [_candidate(group, settings) for group in grouped(tables, settings)]
     if start:
-        candidates = [each for each in candidates if _could_join(each, claims[each], start)]
-    if not candidates:
-        return []
-    sizes = {each: -1 if each.refusal else len(each.score_cells) for each in candidates}
-    main, *others = sorted(candidates, key=lambda each: (-claims[each], -sizes[each]))
-    if main.refusal:
-        raise main.refusal
-    chosen = [main]
+        candidates = [each for each in candidates if _could_join(each, start)]
+    if len(candidates) < 2 or tables[0].stated.scores:
+        return _without_refusal(candidates), []
+    main, *others = sorted(candidates, key=lambda each: (-each.claim, -len(each.cells)))
+    chosen, findings = _without_refusal([main]), list[Finding]()
     for other in others:
-        if _is_stray_judge(other, main):
-            account.choices.append(_not_read(other, Message("Its headings are not the others'.")))
-        elif claims[other] is Claim.NONE:
+        if any(map(settings.keeps, other.titles)):
+            chosen += _without_refusal([other])
+        elif _is_stray_judge(other, main):
+            findings.append(
+                _whether_to_read(other, main, Message("Its headings are not the others'."))
+            )
+        elif other.claim is Claim.NONE:
             continue
-        elif other.refusal:
-            account.choices += _unreadable(other, other.refusal, main, claims)
+        elif other.refusal or of_kind(BadCells, other.findings) and other.claim < main.claim:
+            findings += _unreadable(other, main)
         elif _repeats(other, chosen):
-            account.choices += _differences(other, chosen)
-        elif _adds_to(other, chosen, claims[other] == claims[main], settings):
+            findings += _differences(other, chosen)
+        elif _adds_to(other, chosen, settings):
             chosen.append(other)
-            account.choices.append(_added(other, main))
+            findings += _added(other, main)
         else:
-            account.choices += _unfitting(other, main, claims)
-    if not (settings.each_sheet or settings.repeats):
-        for candidate in chosen:
-            _refuse_clashing_parts(candidate)
-            account.choices += _restarting_ids(candidate)
-    return [candidate for candidate in candidates if candidate in chosen]
+            findings += _unfitting(other, main)
+    return [each for each in candidates if each in chosen], findings
 
 
-def _could_join(candidate: Candidate, claim: Claim, start: Draft) -> bool:
+def _candidate(tables: list[Table], settings: Settings) -> Candidate:
+    tables, findings = without_repetitions(tables, settings)
+    try:
+        located, of_layouts = propose(tables, settings)
+        raw, of_cells = extract_all(located)
+    except InputError as refusal:
+        return Candidate(tables, refusal=refusal)
+    return Candidate(tables, located, raw, [*findings, *of_layouts, *of_cells])
+
+
+def _without_refusal(candidates: list[Candidate]) -> list[Candidate]:
+    for candidate in candidates:
+        if candidate.refusal:
+            raise candidate.refusal
+    return candidates
+
+
+def _could_join(candidate: Candidate, start: RawReviews) -> bool:
     """Beside score sheets lie the lists that they were made from, with loads and costs."""
-    if claim > Claim.GRID or candidate.refusal:
-        return claim > Claim.GRID
     known = set(map(submission_key, start.submissions))
-    return claim is Claim.GRID and any(what in known for _, what in candidate.scores)
+    is_about_them = any(what in known for _, what in candidate.scores)
+    return candidate.claim > Claim.GRID or candidate.claim is Claim.GRID and is_about_them
 
 
 def _is_stray_judge(other: Candidate, main: Candidate) -> bool:
     """Among a sheet for each judge, one on which a column was renamed, added or deleted."""
-    block, table = other.blocks[0], main.blocks[0].table
-    if not (main.is_by_judge and block.table and table) or other.corner != main.corner:
+    if (
+        Assumption("each sheet", "reviewer", "each_sheet") not in main.findings
+        or other.corner != main.corner
+    ):
         return False
-    theirs = {plain(column.heading) for column in table.columns[1:] if holds_numbers(column)}
-    figures = list(filter(holds_numbers, block.table.columns[1:]))
-    is_like = any(plain(column.heading) in theirs for column in figures) or first(
-        figures, PLAIN.score
+    own, theirs = (
+        {plain(text) for text, _ in each.tables[0].headings.values()} - {each.corner}
+        for each in (other, main)
     )
-    people = {who for who, _ in main.scores}
-    is_overview = is_summary(block) or any(plain(column.heading) in people for column in figures)
-    return bool(is_like) and not is_overview
+    is_like = own & theirs or any(
+        matches("|".join(main.tables[0].system.score), text) for text in own
+    )
+    is_overview = is_summary(other.tables[0]) or own & {who for who, _ in main.scores}
+    return (
+        bool(is_like and other.tables[0].body) and not is_overview and not _repeats(other, [main])
+    )
 
 
-def _unreadable(
-    other: Candidate, refusal: InputError, main: Candidate, claims: dict[Candidate, Claim]
-) -> list[Choice]:
+def _unreadable(other: Candidate, main: Candidate) -> Iterator[Finding]:
     is_alike = other.corner == main.corner
-    if claims[other] == claims[main] and (is_alike or claims[main] > Claim.GRID):
-        raise refusal
-    is_worth_a_word = is_alike or claims[other] > Claim.SOME_NUMBERS
-    return [_not_read(other, refusal.parts)] if is_worth_a_word else []
+    if other.refusal and other.claim == main.claim and (is_alike or main.claim > Claim.GRID):
+        raise other.refusal
+    faults = of_kind(BadCells, other.findings)
+    why = other.refusal.parts if other.refusal else refusal_of(faults).question.parts
+    doubt = _not_read(other, why or Message(""))
+    is_on_scale = not other.refusal and _is_on_scale(other, main)
+    if is_alike and is_on_scale:
+        yield replace(doubt, must_stop=True)
+    elif is_alike or is_on_scale or other.claim > Claim.SOME_NUMBERS:
+        yield doubt.as_warning()
 
 
-def _unfitting(other: Candidate, main: Candidate, claims: dict[Candidate, Claim]) -> list[Choice]:
+def _unfitting(other: Candidate, main: Candidate) -> Iterator[Finding]:
+    why = Message("Its layout is not the others'.")
+    is_on_scale = _is_on_scale(other, main) and other.claim > Claim.SOME_NUMBERS
+    is_larger = is_on_scale and len(other.scores) > len(main.scores) and main.claim < Claim.EXPORT
     if _describes_reviewers(other, main):
-        is_wide = len(other.tops) > 2 and _is_on_scale(other, main)
-        return [_not_read(other, Message("It names none of the submissions."))] if is_wide else []
-    is_on_scale = _is_on_scale(other, main) and claims[other] > Claim.SOME_NUMBERS
-    is_larger = is_on_scale and len(other.scores) > len(main.scores) and claims[main] < Claim.EXPORT
-    if claims[other] == claims[main] or is_larger:
-        raise InputError(
-            "Several sheets could hold the reviews, and they do not fit together. {fix:^}.",
-            code="which_sheet",
-            fix=only_one([*main.blocks, *other.blocks]),
-        )
-    return [_not_read(other, Message("Its layout is not the others'."))] if is_on_scale else []
-
-
-def _known(chosen: list[Candidate]) -> dict[tuple[str, str], object]:
-    return {pair: score for candidate in chosen for pair, score in candidate.scores.items()}
+        yield from [_not_read(other, why).as_warning()] * (is_on_scale and len(other.tops) > 2)
+    elif other.claim == main.claim or is_larger or is_on_scale and other.shares(main, 0):
+        yield _whether_to_read(other, main, why)
+    elif is_on_scale:
+        yield _not_read(other, why).as_warning()
 
 
 def _repeats(other: Candidate, chosen: list[Candidate]) -> bool:
-    """Whether it shows the same reviews again, as a pivot table does, either way round."""
-    known = _known(chosen)
+    """Whether it shows the same reviews again: either way round, or under other names."""
+    known = {pair for candidate in chosen for pair in candidate.scores}
     again = sum(pair in known or pair[::-1] in known for pair in other.scores)
-    return again > _MOST * len(other.scores)
+    own, theirs = _by_submission(other), _by_submission(chosen[0])
+    same = sum(len(scores) for name, scores in own.items() if scores == theirs.get(name))
+    return again > _MOST * len(other.scores) or same >= max(_MOST * len(other.cells), BEYOND_CHANCE)
 
 
-def _differences(other: Candidate, chosen: list[Candidate]) -> list[Choice]:
-    known = _known(chosen)
-    differing = [
-        pair
+def _by_submission(candidate: Candidate) -> dict[str, list[str]]:
+    scores = defaultdict(list)
+    for _, submission, _, score in candidate.cells:
+        scores[submission].append(str(score))
+    return {name: sorted(own) for name, own in scores.items()}
+
+
+def _differences(other: Candidate, chosen: list[Candidate]) -> Iterator[Doubt]:
+    known = {pair: score for candidate in chosen for pair, score in candidate.scores.items()}
+    theirs = {pair: known.get(pair, known.get(pair[::-1], "")) for pair in other.scores}
+    if any(theirs.values()) and any(
+        None not in (theirs[pair], score) and theirs[pair] != score
         for pair, score in other.scores.items()
-        if (theirs := known.get(pair, known.get(pair[::-1], ""))) != score
-        and None not in (theirs, score)
-    ]
-    why = Message(
-        "It shows the same reviews again, but with {count:score} changed or added.",
-        count=len(differing),
-    )
-    return [_not_read(other, why)] if differing else []
+    ):
+        doubt = versions(chosen[0].titles[0], other.titles[0])
+        only_other = Offer(
+            Message("only {names!r} counts", names=other.titles), {"ignore": chosen[0].titles}
+        )
+        yield Doubt(doubt.question, [doubt.offers[0], only_other], is_of_layout=True)
 
 
 def _is_on_scale(other: Candidate, main: Candidate) -> bool:
-    own, theirs = max(other.tops), max(main.tops)
+    own, theirs = max(other.tops), max(main.tops, default=0)
     return own == theirs or theirs / UNLIKE_TOPS <= own <= OFF_SCALE * theirs
 
 
 def _describes_reviewers(other: Candidate, main: Candidate) -> bool:
     """As `Reviewer, Load, Years` does: their names run down, and no submission runs across."""
-    grid = other.maps[0]
-    is_alike = isinstance(main.maps[0], GridMap) and other.corner == main.corner
-    if is_alike or not (isinstance(grid, GridMap) and grid.reviewers_in_rows):
-        return False
-    has_ids = (
-        other.shares_submissions(main)
-        or leaning(list(grid.columns.values())) is Leaning.SUBMISSIONS
-    )
-    return other.shares_reviewers(main) and not has_ids
+    is_alike = main.is_grid and other.corner == main.corner
+    has_ids = other.shares(main, 1) or all(what[-1].isdigit() for _, what in other.scores)
+    is_down = other.raw is not None and "reviewers in rows" in other.raw.context.shape
+    return is_down and not is_alike and other.shares(main, 0) and not has_ids
 
 
-def _adds_to(other: Candidate, chosen: list[Candidate], is_rival: bool, settings: Settings) -> bool:
-    main = chosen[0]
-    if other.rubric != main.rubric or is_catalogue(other.blocks[0]):
+def _adds_to(other: Candidate, chosen: list[Candidate], settings: Settings) -> bool:
+    main, is_rival = chosen[0], other.claim == chosen[0].claim
+    if other.rubric != main.rubric or is_catalogue(other.tables[0]):
         return False
-    is_list = isinstance(other.maps[0], ListMap)
-    is_export = any(isinstance(each, ListMap) and each.system for each in other.maps)
-    if is_rival and (is_export or settings.each_sheet == "part"):
+    if is_rival and (other.claim is Claim.EXPORT or settings.each_sheet == "part"):
         return True
-    if not other.scores.keys().isdisjoint(_known(chosen)):
+    if any(pair in each.scores for each in chosen for pair in other.scores):
         return False
-    is_alike = isinstance(main.maps[0], GridMap) != is_list and other.corner == main.corner
-    if is_list:
-        is_linked = is_rival or other.shares_reviewers(main) or other.shares_submissions(main)
+    is_alike = main.is_grid == other.is_grid and other.corner == main.corner
+    if other.is_grid:
+        is_linked = other.shares(main, 0) and not _describes_reviewers(other, main)
     else:
-        is_linked = other.shares_reviewers(main) and not _describes_reviewers(other, main)
+        is_linked = is_rival or other.shares(main, 0) or other.shares(main, 1)
     return _is_on_scale(other, main) and (is_alike or is_linked)
 
 
-def _added(other: Candidate, main: Candidate) -> Choice:
+def _added(other: Candidate, main: Candidate) -> Iterator[Finding]:
     """New columns of figures about the same submissions may be no scores at all."""
-    names = list(dict.fromkeys(score_cell.person.name for score_cell in other.score_cells))
-    is_own_sheet = all(folded(name) in folded(other.title) for name in names)
-    is_open = isinstance(other.maps[0], GridMap) and not (
-        other.shares_reviewers(main) or is_own_sheet
-    )
-    risk = warning(
-        "{name!r} was taken for more reviews, by {reviewers!r:3}. If those are no scores, {fix}.",
-        code="sheet_added",
-        name=other.title,
-        reviewers=names,
-        fix=Fix("ignore", other.blocks[0].title),
-    )
-    sign = Sign.NONE if is_open and other.shares_submissions(main) else Sign.FOR
-    return Choice("more reviews", other.title, "ignore", sign=sign, risk=risk)
+    yield Assumption("more reviews", ", ".join(other.titles), "ignore")
+    names = [person.name for person in other.raw.people] if other.raw else []
+    is_own_sheet = all(folded(name) in folded(other.titles[0]) for name in names)
+    if other.is_grid and other.shares(main, 1) and not (other.shares(main, 0) or is_own_sheet):
+        question = warning(
+            "{name!r} may hold more reviews, by {reviewers!r:3}, or other figures.",
+            code="sheet_added",
+            name=other.titles,
+            reviewers=names,
+        )
+        yield Doubt(
+            question, [_read_too(other), *_not_read(other, Message("")).offers], is_of_layout=True
+        )
 
 
-def _not_read(other: Candidate, why: Message) -> Choice:
-    title = other.blocks[0].title
-    risk = warning(
-        "{name!r} was not read, though it may hold scores. {why} If it should count, lay it out "
-        "like the others. If not, {fix}.",
+def _not_read(other: Candidate, why: Message) -> Doubt:
+    question = warning(
+        "{name!r} was not read, though it may hold scores. {why}",
         code="sheet_not_read",
-        name=other.title,
+        name=other.titles,
         why=why,
-        fix=Fix("ignore", title),
     )
-    return Choice("not read", other.title, "sheet", sign=Sign.NONE, risk=risk)
-
-
-def _restarting_ids(candidate: Candidate) -> list[Choice]:
-    """Separate committees that each have a submission 1 are more likely separate tracks."""
-    if len(candidate.blocks) < 2 or candidate.is_by_judge:
-        return []
-    committees = defaultdict(set)
-    for score_cell in candidate.score_cells:
-        committees[score_cell.sheet.title].add(score_cell.person.name)
-    firsts = {
-        score_cell.sheet.title
-        for score_cell in candidate.score_cells
-        if score_cell.submission == "1"
-    }
-    sizes = [len(committees[title]) for title in firsts]
-    everyone = set().union(*(committees[title] for title in firsts))
-    if len(firsts) < 2 or min(sizes) < 2 or len(everyone) < sum(sizes):
-        return []
-    risk = warning(
-        "{names!r} each have a submission 1, and were read as reviews of the same submissions. "
-        "If each counts its own from 1, make the ids differ, or rank them one by one: {fix}.",
-        code="ids_restart",
-        names=sorted(firsts),
-        fix=only_one(candidate.blocks),
+    return Doubt(
+        question,
+        [Offer(Message("{name!r} does not count", name=other.titles), {"ignore": other.titles})],
     )
-    return [Choice("ids", "the same on each sheet", "sheet", sign=Sign.NONE, risk=risk)]
 
 
-def _refuse_clashing_parts(candidate: Candidate) -> None:
-    """Lists that score the same pairs are criteria, rounds or versions, and not more reviews."""
-    table = candidate.maps[0]
-    if len(candidate.blocks) < 2 or not isinstance(table, ListMap) or table.version or table.time:
-        return
-    seen: dict[tuple[tuple[str, str], str], ScoreCell] = {}
-    again = []
-    for score_cell in candidate.score_cells:
-        earlier = seen.setdefault((pair_of(score_cell), score_cell.criterion), score_cell)
-        if earlier.sheet is not score_cell.sheet:
-            again.append(value_of(earlier) == value_of(score_cell))
-    if 2 * len(again) > len(seen) and not all(again):
-        if sum(again) >= _MOST * len(again):
-            raise versions_refusal(candidate.blocks)
-        raise which_role([block.title for block in candidate.blocks], candidate.blocks)
+def _read_too(other: Candidate) -> Offer:
+    return Offer(Message("{name!r} counts too", name=other.titles), {"keep": other.titles})
+
+
+def _whether_to_read(other: Candidate, main: Candidate, why: Message) -> Doubt:
+    question = warning(
+        "{name!r} may hold scores too. {why}", code="which_sheet", name=other.titles, why=why
+    )
+    offers = [*_not_read(other, why).offers, _read_too(other)]
+    layout = main.located[0].layout
+    if layout.reviewers == (SHEET,) and not main.located[0].overall:
+        texts = Stated(layout.scores, layout.labels).texts()
+        offers[:] = [Offer(Message("it is laid out like the others"), texts), offers[0]]
+    else:
+        offers.append(
+            Offer(Message("only {name!r} counts", name=other.titles), {"ignore": main.titles})
+        )
+    return Doubt(question, offers, is_of_layout=True)

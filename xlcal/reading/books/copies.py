@@ -1,160 +1,203 @@
-"""Tables that only repeat others must not count: copies, and summaries under the same headings.
+"""Groups tables by their headings, and takes out those that only repeat others in their group.
 
-A copy that differs from its original is a version, and the chair says which one to leave out.
+A copy counts once. One that differs is a version, and the chair says which version counts.
 """
 
 import re
-from collections.abc import Sequence
-from itertools import combinations
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from statistics import fmean
 
-from xlcal.messages import Fix, Message
-from xlcal.notices import InputError, warning
-from xlcal.reading import vocabulary as words
-from xlcal.reading.books.blocks import Block
-from xlcal.reading.books.scores import NO_COINCIDENCE, Scores, clashes, scores_of
-from xlcal.reading.rubrics.totals import ROUNDING
-from xlcal.reading.table_map import Account, Choice, Sign
-from xlcal.reading.vocabulary import matches, plain
+from xlcal.messages import Message
+from xlcal.notices import warning
+from xlcal.reading.findings import Doubt, Finding, NotRead, Offer
+from xlcal.reading.tables.lines import BEYOND_CHANCE, Line, pooled, without
+from xlcal.reading.tables.naming import stem
+from xlcal.reading.tables.table import Table
+from xlcal.reading.tables.totals import ROUNDING
+from xlcal.reading.vocabulary import headings as words
+from xlcal.reading.vocabulary.headings import matches, plain
 from xlcal.scale import folded
 from xlcal.settings import Settings
-from xlcal.sheets.values import number
+from xlcal.sheets.values import label, number
+
+Scores = dict[tuple[tuple[str, ...], str], str]  # by the row's labels and the heading
 
 _COPY_MARK = r"^copy of |[ _-]*(?:\(\d+\)|\(?\bcopy\b(?: ?\d+)?\)?|\(?\b(?:backup|old)\b\)?)$"
 _SUMMARY = rf"{words.TOTAL}|summary|results?|ranking|overall|overview|all"
 _ACROSS_SHEETS = r"!.+[,+].+!|(?:AVERAGE|SUM)\(.*!"
+_FEW_CHANGES = 0.25  # the share of scores in which two versions of one table differ
 
 
-def without_copied_lists(blocks: list[Block], account: Account) -> list[Block]:
-    """A list is a copy where another has all of its rows."""
-    rows = {block: _rows(block) for block in blocks}
-    kept: list[Block] = []
-    for block in sorted(blocks, key=lambda block: (-len(rows[block]), _is_marked(block))):
-        original = next((other for other in kept if rows[block] <= rows[other]), None)
-        if original and rows[block]:
-            account.left_out.append(_copy_of(block, original))
+def grouped(tables: Sequence[Table], settings: Settings) -> list[list[Table]]:
+    """Each table of a group has the others' columns of scores. One may have added remarks."""
+    groups: list[tuple[set[str], set[str], list[Table]]] = []
+    for table in tables:
+        columns = (
+            [c for c in pooled([table], settings.scale).columns if c.heading] if tables[1:] else []
+        )
+        scored = [column for column in columns[1:] if column.holds_scores]
+        side = [column for column in columns[:1] if len(scored) < 2 or column.repeats]
+        needed = {plain(column.heading) for column in scored + side}
+        has = {plain(column.heading) for column in columns}
+        for theirs, have, group in groups:
+            if needed and needed <= have and theirs <= has and len(has & have) > 1:
+                group.append(table)
+                break
         else:
-            kept.append(block)
-    return [block for block in blocks if block in kept]
+            groups.append((needed, has, [table]))
+    return [group for _, _, group in groups]
 
 
-def without_copies(blocks: list[Block], settings: Settings, account: Account) -> list[Block]:
-    """Also without those that are still empty, though one table always stays."""
-    scores = {block: scores_of(block, settings) for block in blocks}
-    gone = [block for block in blocks if not scores[block]][: len(blocks) - 1]
-    account.left_out += [Message("{name!r}: no scores", name=block.title) for block in gone]
-    fullest_first = sorted(blocks, key=lambda block: (-len(scores[block]), _is_marked(block)))
-    for original, block in combinations(fullest_first, 2):
-        if original in gone or block in gone:
+def without_repetitions(
+    tables: list[Table], settings: Settings
+) -> tuple[list[Table], list[Finding]]:
+    """Leave out copies, summaries and tables that are still empty, though one always stays."""
+    if len(tables) < 2 or tables[0].stated.scores:
+        return tables, []
+    scores = {table: _scores(table, settings) for table in tables}
+    gone = {table: Message("no scores") for table in tables if not scores[table]}
+    if len(gone) == len(tables):
+        return tables[:1], []
+    doubts = []
+    for table, original in _likenesses([t for t in tables if t not in gone], scores):
+        own, theirs = scores[table], scores[original]
+        is_namesake = _unmarked(table) == _unmarked(original) and _is_marked(table)
+        is_list = any(len(labels) > 1 for labels, _ in islice(own, 1))
+        changed = sum(own[key] != theirs[key] for key in own.keys() & theirs.keys())
+        is_pair = len(tables) == 2 and (is_list or len({heading for _, heading in own}) > 1)
+        if (
+            settings.keeps(table.title)
+            or settings.each_sheet not in (None, "part")
+            and not is_namesake
+        ):
             continue
-        if _are_namesakes(block, original):
-            if clashes(scores[block], scores[original]):
-                raise versions_refusal([original, block])
-            is_copy = scores[block].keys() <= scores[original].keys()
-        else:
-            is_copy = _is_twin(block, original, scores, settings, account)
-        if is_copy:
-            gone.append(block)
-            account.left_out.append(_copy_of(block, original))
-    return [block for block in blocks if block not in gone]
+        if own.items() <= theirs.items() and (is_namesake or is_list or is_pair and own == theirs):
+            gone[table] = Message("a copy of {name!r}", name=original.title)
+        elif own == theirs and len(own) >= BEYOND_CHANCE:
+            doubts.append(_same_scores(table, original))
+        elif changed and not settings.repeats:
+            shared = len(own.keys() & theirs.keys())
+            if (
+                is_namesake
+                or is_pair
+                and 2 * shared > len(own)
+                and changed <= _FEW_CHANGES * shared
+            ):
+                doubts.append(versions(original.title, table.title, keeps=not is_namesake))
+    rest = [table for table in tables if table not in gone]
+    for table in (rest[0], rest[-1]) if len(rest) > 2 else ():
+        others = [scores[other] for other in rest if other is not table]
+        overlaps = any(scores[table].keys() & other.keys() for other in others)
+        if (
+            overlaps
+            and not settings.keeps(table.title)
+            and (is_summary(table) or _sums_up(scores[table], others))
+        ):
+            gone[table] = Message("a summary")
+    findings = [
+        NotRead(Message("{name!r}: {why}", name=t.title, why=why), table=t.title)
+        for t, why in gone.items()
+    ]
+    return [table for table in tables if table not in gone], [*findings, *doubts]
 
 
-def _is_twin(
-    block: Block, original: Block, scores: dict[Block, Scores], settings: Settings, account: Account
-) -> bool:
-    """Under another name, the same scores may also be those of two judges who agree."""
-    if scores[block] != scores[original] or settings.each_sheet not in (None, "part"):
-        return False
-    has_one_column = len({heading for _, heading in scores[block]}) == 1
-    is_copy = len(scores[block]) >= NO_COINCIDENCE or not has_one_column
-    if len(scores) == 2 and not has_one_column:
-        return True
-    risk = warning(
-        "{name!r} holds the very same scores as {other!r}, and {outcome}, {fix}.",
-        code="same_scores",
-        name=block.title,
-        other=original.title,
-        outcome=Message(
-            "was left out as a copy. If it is another reviewer's"
-            if is_copy
-            else "both were counted. If it is a copy"
-        ),
-        fix=Fix("each_sheet", "reviewer") if is_copy else Fix("ignore", block.title),
-    )
-    what, option = ("a copy", "each_sheet") if is_copy else ("no copy", "ignore")
-    account.choices.append(Choice(what, block.title, option, sign=Sign.NONE, risk=risk))
-    return is_copy
-
-
-def versions_refusal(blocks: Sequence[Block]) -> InputError:
-    return InputError(
-        "{names!r} look like versions of one table, but some scores differ. To leave out the one "
-        "that is out of date, {fix}.",
+def versions(one: str, other: str, keeps: bool = False) -> Doubt:
+    question = warning(
+        "{names!r} look like versions of one table, but some scores differ.",
         code="differing_copies",
-        names=[block.title for block in blocks],
-        fix=Fix("ignore", choices=tuple(block.title for block in blocks)),
+        names=[one, other],
     )
+    offers = [
+        Offer(Message("{name!r} is out of date", name=name), {"ignore": [name]})
+        for name in (other, one)
+    ]
+    both = Offer(Message("they are not versions, and both count"), {"keep": [other]})
+    return Doubt(question, offers + [both] * keeps, is_of_layout=True)
 
 
-def _rows(block: Block) -> set[tuple[str, ...]]:
-    columns = sorted(block.columns, key=lambda column: plain(column.heading))
-    return set(zip(*(column.labels for column in columns if column.sample), strict=True))
-
-
-def _is_marked(block: Block) -> bool:
-    """As Excel and Windows name a copy: `Ann (2)`, `Copy of Ann`, `Ann - Copy`."""
-    return any(re.search(_COPY_MARK, folded(name)) for name in block.own_names)
-
-
-def _are_namesakes(one: Block, other: Block) -> bool:
-    """As `Ann` and `Ann (2)` are."""
-
-    def unmarked(block: Block) -> list[str]:
-        return [re.sub(_COPY_MARK, "", folded(name)) for name in block.own_names]
-
-    return unmarked(one) == unmarked(other) and (_is_marked(one) or _is_marked(other))
-
-
-def _copy_of(block: Block, original: Block) -> Message:
-    return Message("{name!r}: a copy of {other!r}", name=block.title, other=original.title)
-
-
-def is_summary(block: Block) -> bool:
+def is_summary(table: Table) -> bool:
     """By its name, or by formulas that add up other sheets in most of its rows."""
-    if any(matches(_SUMMARY, name) for name in block.own_names):
+    if (
+        matches(_SUMMARY, table.sheet.name)
+        or table.sheet.is_among_files
+        and matches(_SUMMARY, stem(table))
+    ):
         return True
-    formulas = block.sheet.formulas.items()
+    formulas = table.sheet.formulas.items()
     rows = {row for (row, _), formula in formulas if re.search(_ACROSS_SHEETS, formula.text)}
-    return 2 * len(rows) >= len(block.sheet.rows)
+    return 2 * len(rows) > len(table.body)
 
 
-def without_summaries(blocks: list[Block], settings: Settings, account: Account) -> list[Block]:
-    """A summary comes first or last, and has at least two others to sum up."""
-    if len(blocks) <= 2:
-        return blocks
-    scores = {block: scores_of(block, settings) for block in blocks}
-    for block in (blocks[0], blocks[-1]):
-        others = [scores[other] for other in blocks if other is not block]
-        overlaps = any(scores[block].keys() & other.keys() for other in others)
-        if overlaps and (is_summary(block) or _sums_up(scores[block], others)):
-            account.left_out.append(Message("{name!r}: a summary", name=block.title))
-            return [other for other in blocks if other is not block]
-    return blocks
+def _scores(table: Table, settings: Settings) -> Scores:
+    side, *others = pooled([table], settings.scale).columns
+    names = [side, *filter(_holds_names, others)]
+    labels = list(zip(*(map(folded, column.labels) for column in names), strict=True))
+    return {
+        (labels[position], plain(column.heading)): label(cell)
+        for column in without(others, *names)
+        if column.holds_scores
+        for position, cell in column.cells.items()
+        if not matches(words.STATISTIC, labels[position][0])
+    }
+
+
+def _holds_names(column: Line) -> bool:
+    """Teams may be called A, B and C, as grades are."""
+    is_headed = matches(f"{words.THING}|{words.PERSON}", column.heading)
+    return column.repeats and (is_headed or not column.holds_scores)
+
+
+def _likenesses(tables: list[Table], scores: dict[Table, Scores]) -> Iterator[tuple[Table, Table]]:
+    """Pair each table with any fuller one that it may repeat, without trying every pair."""
+    fullest_first = sorted(tables, key=lambda table: (-len(scores[table]), _is_marked(table)))
+    earlier: dict[object, Table] = {}
+    for table in fullest_first:
+        keys = [_unmarked(table), frozenset(scores[table].items())]
+        found = [earlier[key] for key in keys if key in earlier]
+        if table is not fullest_first[0]:
+            yield table, next(iter(found), fullest_first[0])
+        for key in keys:
+            earlier.setdefault(key, table)
+
+
+def _same_scores(table: Table, original: Table) -> Doubt:
+    question = warning(
+        "{name!r} holds the very same scores as {other!r}.",
+        code="same_scores",
+        name=table.title,
+        other=original.title,
+    )
+    offers = [
+        Offer(Message("{name!r} is a copy", name=table.title), {"ignore": [table.title]}),
+        Offer(Message("both count"), {"keep": [table.title]}),
+    ]
+    return Doubt(question, offers, is_of_layout=True)
+
+
+def _is_marked(table: Table) -> bool:
+    """As Excel and Windows name a copy: `Ann (2)`, `Copy of Ann`, `Ann - Copy`."""
+    return any(re.search(_COPY_MARK, folded(name)) for name in (table.sheet.name, stem(table)))
+
+
+def _unmarked(table: Table) -> tuple[str, ...]:
+    names = (re.sub(_COPY_MARK, "", folded(name)) for name in (table.sheet.name, stem(table)))
+    return (*names, "" if table.is_alone else str(table.area))
 
 
 def _sums_up(own: Scores, others: list[Scores]) -> bool:
     """With figures that no judge gave, since one judge may well be the mean of two."""
-    pairs = [
-        (value, theirs)
-        for key, text in own.items()
-        if (value := number(text)) is not None
-        and (theirs := [x for other in others if (x := number(other.get(key))) is not None])
-    ]
-    given = {value for _, theirs in pairs for value in theirs}
+    theirs = defaultdict(list)
+    for key, text in (item for other in others for item in other.items()):
+        if key in own and (value := number(text)) is not None:
+            theirs[key].append(value)
+    pairs = [(value, theirs[key]) for key in theirs if (value := number(own[key])) is not None]
+    given = {value for _, values in pairs for value in values}
     is_unlike = any(value % 1 or value > max(given) for value, _ in pairs if value not in given)
     if not is_unlike or len({value for value, _ in pairs}) <= 2:
         return False
     return any(
-        all(abs(value - summary(theirs)) <= ROUNDING for value, theirs in pairs)
+        all(abs(value - summary(values)) <= ROUNDING for value, values in pairs)
         for summary in (fmean, sum)
     )

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from xlcal.messages import Fix, Message
 from xlcal.notices import InputError
-from xlcal.reading.table_map import Account
-from xlcal.scale import folded
+from xlcal.reading.findings import Finding, NotRead
 from xlcal.settings import Settings
 from xlcal.sheets.cells import Book, Source
 from xlcal.sheets.files import load
@@ -32,24 +31,27 @@ class File(NamedTuple):
     source: Source
 
 
-def load_files(paths: Sequence[Path], settings: Settings, account: Account) -> list[File]:
+def load_files(paths: Sequence[Path], settings: Settings) -> tuple[list[File], list[Finding]]:
     """One file is read whatever it is. Among several, each that is passed over is accounted for."""
     if len(paths) == 1 and not paths[0].is_dir():
-        return [File(paths[0], *load(paths[0], settings.encoding))]
-    found = {path.resolve(): path for given in paths for path in _listed(given, account)}
+        book, source = load(paths[0], settings.encoding)
+        return [File(paths[0], book.from_file(source.name, is_among_files=False), source)], []
+    listings = list(map(_listed, paths))
+    found = {path.resolve(): path for tables, _ in listings for path in tables}
+    others = (label(path.name) for _, others in listings for path in others)
+    findings: list[Finding] = [NotRead(Message("{name!r}", name=name)) for name in others]
     if settings.conflicts:
         found.pop(Path(settings.conflicts).resolve(), None)
     namesakes = Counter(path.name for path in found.values())
     files = []
     for path in found.values():
         name = label(path.name if namesakes[path.name] == 1 else f"{path.parent.name}/{path.name}")
-        if ignored := {n for n in settings.ignore if _names(n, name, path)}:
-            account.ignored |= ignored
-            account.left_out.append(Message("{name!r}: ignored", name=name))
+        if ignored_as := settings.ignores(name, path.name, path.stem, str(path)):
+            findings.append(NotRead(Message("{name!r}: ignored", name=name), ignored_as))
         elif file := _loaded(path, name, settings):
             files.append(file)
         else:
-            account.left_out.append(Message("{name!r}: a result of xlcal's", name=name))
+            findings.append(NotRead(Message("{name!r}: a result of xlcal's", name=name)))
     if not files:
         raise InputError(
             "There is no workbook or CSV file with reviews in {names}. Put the scores there, or "
@@ -57,12 +59,15 @@ def load_files(paths: Sequence[Path], settings: Settings, account: Account) -> l
             code="no_files",
             names=[str(path) for path in paths],
         )
-    return files
+    return [
+        file._replace(book=file.book.from_file(file.source.name, len(files) > 1)) for file in files
+    ], findings
 
 
-def _listed(path: Path, account: Account) -> list[Path]:
+def _listed(path: Path) -> tuple[list[Path], list[Path]]:
+    """Give the files that may hold tables, and the others."""
     if not path.is_dir():
-        return [] if path.name.startswith("~$") else [path]
+        return [] if path.name.startswith("~$") else [path], []
     try:
         inside = sorted(p for p in path.iterdir() if not p.name.startswith(_LOCK_OR_HIDDEN))
     except OSError as error:
@@ -73,12 +78,7 @@ def _listed(path: Path, account: Account) -> list[Path]:
             cause=error.strerror,
         ) from error
     tables = [p for p in inside if p.suffix.lower() in _ENDINGS and p.is_file()]
-    account.left_out += [Message("{name!r}", name=label(p.name)) for p in inside if p not in tables]
-    return tables
-
-
-def _names(wanted: str, name: str, path: Path) -> bool:
-    return folded(wanted) in map(folded, (name, path.name, path.stem, str(path)))
+    return tables, sorted(set(inside) - set(tables))
 
 
 def _loaded(path: Path, name: str, settings: Settings) -> File | None:
@@ -91,7 +91,7 @@ def _loaded(path: Path, name: str, settings: Settings) -> File | None:
         if path.is_file() and _is_json_result(path):
             return None
         raise InputError(
-            "In {name}: {cause} To go on without that file, {fix}.",
+            "{cause} To go on without {name}, {fix}.",
             code=refusal.code,
             name=name,
             cause=refusal.parts,

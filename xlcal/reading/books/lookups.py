@@ -1,75 +1,165 @@
 """Tables without reviews that say what each submission is, or who has a conflict."""
 
-from xlcal.reading import vocabulary as words
-from xlcal.reading.books.blocks import Block
-from xlcal.reading.clean.conflicts import conflicts_in
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from xlcal.notices import InputError
 from xlcal.reading.clean.identities import submission_key
-from xlcal.reading.draft import Draft
-from xlcal.reading.extract import add_descriptions
-from xlcal.reading.lists.columns import first, holds_numbers, matching, without
-from xlcal.reading.lists.descriptions import describe
-from xlcal.reading.lists.structure import is_unique
-from xlcal.reading.lists.systems import PLAIN
-from xlcal.reading.table import Column
-from xlcal.reading.vocabulary import matches, plain
+from xlcal.reading.detect.descriptions import describe
+from xlcal.reading.layout import Stated
+from xlcal.reading.raw import Description, Fact, Found, Person, RawReviews
+from xlcal.reading.tables.lines import Line, Pool, first, matching, pooled, without
+from xlcal.reading.tables.naming import stem
+from xlcal.reading.tables.table import Table, find_table
+from xlcal.reading.vocabulary import headings as words
+from xlcal.reading.vocabulary.headings import CONFLICTS, ID, PERSON, THING, TITLE, matches, plain
+from xlcal.reading.vocabulary.systems import PLAIN
+from xlcal.scale import folded
 from xlcal.settings import Settings
-from xlcal.sheets.values import is_name
+from xlcal.sheets.cells import EVERYTHING
+from xlcal.sheets.files import load
+from xlcal.sheets.values import is_error, is_name, label
 
-_CONFLICTS = r"(?:.*\W)?(?:conflicts?|cois?)(?:\W.*)?"
 _RESULTS = "|".join((*PLAIN.score, words.STATISTIC, words.FIGURE, words.TOTAL + " .*"))
+# HotCRP's export has paper, title, first, last, email and conflicttype, or given_name and
+# family_name in later versions. The first pattern that fits a heading wins.
+_CONFLICT_HEADINGS = (
+    (rf"{THING}s?[ -]?{ID}s?", rf"{THING}s?(?: name)?", ID, TITLE),
+    (rf"{PERSON}s?(?:[ -]?(?:name|{ID}))?", r"(?:full )?name|pc"),
+    (r"(?:first|given)(?: ?name)?",),
+    (r"(?:last|family|sur)(?: ?name)?",),
+    (rf"(?:{PERSON} ?|pc )?e-?mail(?: address)?",),
+    (r"conflict(?: ?type)?|coi",),
+)
+_NO_CONFLICT = r"no|n|none|false|0|no conflict|(?:pinned )?(?:unconflicted|non-?conflict)"
 
 
-def is_named_conflicts(name: str) -> bool:
-    return matches(_CONFLICTS, name)
+def read_conflicts(path: Path, encoding: str | None = None) -> list[tuple[Person, str]]:
+    book, source = load(path, encoding)
+    sheets = [sheet for sheet in book.from_file(source.name, True).sheets if sheet.rows]
+    for sheet in [sheet for sheet in sheets if matches(CONFLICTS, sheet.name)] or sheets:
+        if (found := conflicts_in(find_table(sheet, EVERYTHING, Settings(), Stated()))) is not None:
+            return found
+    raise InputError(
+        "{file} is no list of conflicts. Give each conflict a row, under the headings Reviewer and "
+        "Submission, or download PC conflicts from HotCRP.",
+        code="bad_conflicts",
+        file=source.name,
+    )
 
 
-def lists_conflicts(block: Block) -> bool:
-    is_named = is_named_conflicts(block.sheet.name) or is_named_conflicts(block.stem)
-    has_scores = first(block.columns, PLAIN.score) is not None
-    return is_named and not has_scores and conflicts_in(block.sheet) is not None
+def with_listed_conflicts(
+    found: Found, settings: Settings, remembered: Sequence[tuple[Person, str]] = ()
+) -> Found:
+    """Add those in the file of conflicts or, if none is given, those of an earlier run."""
+    listed = (
+        read_conflicts(Path(settings.conflicts), settings.encoding)
+        if settings.conflicts
+        else remembered
+    )
+    return found._replace(raw=replace(found.raw, conflicts=[*found.raw.conflicts, *listed]))
 
 
-def is_catalogue(block: Block) -> bool:
+def lists_conflicts(table: Table) -> bool:
+    is_named = (
+        matches(CONFLICTS, table.sheet.name)
+        or table.sheet.is_among_files
+        and matches(CONFLICTS, stem(table))
+    )
+    has_scores = any(matches("|".join(PLAIN.score), text) for text, _ in table.headings.values())
+    return is_named and not has_scores and conflicts_in(table) is not None
+
+
+def conflicts_in(table: Table) -> list[tuple[Person, str]] | None:
+    """None if the table has no headings for a reviewer and a submission."""
+    pool = pooled([table], None)
+    columns = [first(pool.columns, patterns) for patterns in _CONFLICT_HEADINGS]
+    if not columns[0] or not (columns[1] or columns[3] or columns[4]):
+        return None
+    found = []
+    for row in table.body:
+        cells = (column and table.sheet.label_cell(row, column.number) for column in columns)
+        submission, name, given, family, email, kind = map(label, cells)
+        name = name or f"{given} {family}".strip() or email
+        if not is_name(submission) or (kind and re.fullmatch(_NO_CONFLICT, folded(kind))):
+            continue
+        if not name or is_error(name) or is_error(submission):
+            raise InputError(
+                "A conflict needs a reviewer and a submission, and {place} lacks one. Fill it in.",
+                code="bad_conflicts",
+                place=table.sheet.row_place(row),
+            )
+        found.append((Person(name, email), submission))
+    return found
+
+
+def is_catalogue(table: Table) -> bool:
     """A sheet such as EasyChair's Submissions, which lists them all, with their titles."""
-    is_named = any(matches(f"{words.THING}s|titles", n) for n in (block.sheet.name, block.stem))
-    return is_named and first(block.columns, PLAIN.title) is not None
+    names = (table.sheet.name, stem(table) * table.sheet.is_among_files)
+    has_titles = any(matches(TITLE, text) for text, _ in table.headings.values())
+    return has_titles and any(matches(f"{THING}s|titles", name) for name in names)
 
 
-def add_lookup(draft: Draft, block: Block, settings: Settings) -> bool:
-    """Takes what a table says of each submission, if its ids are the reviews'."""
-    known = {submission_key(name): name for name in dict.fromkeys(draft.submissions)}
-    ids = _id_column(draft, block, known)
+def with_lookup(raw: RawReviews, table: Table, settings: Settings) -> RawReviews:
+    """Add what a table says of each submission, if its ids are the reviews'."""
+    known = {submission_key(name): name for name in raw.submissions}
+    pool = pooled([table], settings.scale)
+    ids = _id_column(raw, pool, known)
     if ids is None:
-        return False
-    names = [known.get(submission_key(name), "") for name in ids.labels]
-    if is_catalogue(block):
-        names = [
-            old or (new if is_name(new) else "") for old, new in zip(names, ids.labels, strict=True)
-        ]
-        draft.submissions += [name for name in names if name and submission_key(name) not in known]
+        return raw
+    names = [
+        known.get(submission_key(name), name * (is_catalogue(table) and is_name(name)))
+        for name in ids.labels
+    ]
     # A pivot table has a column for each reviewer.
-    people = {plain(name) for name in {score_cell.person.name for score_cell in draft.score_cells}}
-    columns = [c for c in without(block.columns, ids) if plain(c.heading) not in people]
-    about = describe(names, without(columns, *matching(columns, _RESULTS)), settings)
-    if draft.tracks and not settings.track_column:
-        about.track = None
-    about.details = [column for column in about.details if column.heading not in draft.details]
-    add_descriptions(draft, about)
-    return bool(about.title or about.track or about.details)
+    taken = {
+        *map(plain, set(raw.cells.reviewer_name)),
+        *(plain(each.heading) for each in raw.descriptions if each.role == "detail"),
+    }
+    columns = [
+        column for column in without(pool.columns, ids) if plain(column.heading) not in taken
+    ]
+    described = describe(names, without(columns, *matching(columns, _RESULTS)), PLAIN, settings)
+    descriptions = [
+        Description(role, lines[0].heading, _facts(pool, names, lines))
+        for role, lines in described
+        if role != "track" or settings.track_column or not raw.facts("track")
+    ]
+    return replace(
+        raw,
+        submissions=[*raw.submissions, *filter(None, names)],
+        descriptions=[*raw.descriptions, *descriptions],
+    )
 
 
-def _id_column(draft: Draft, block: Block, known: dict[str, str]) -> Column | None:
+def _facts(pool: Pool, names: list[str], lines: Sequence[Line]) -> list[Fact]:
+    def cell(position: int) -> object:
+        joined = " ".join(label(line.cells[position]) for line in lines if position in line.cells)
+        return joined if lines[1:] else lines[0].cells.get(position)
+
+    rows = (row for _, row in pool.rows)
+    return [
+        Fact(name, cell(position), pool.tables[0].sheet, row, lines[0].number)
+        for position, (name, row) in enumerate(zip(names, rows, strict=True))
+        if name
+    ]
+
+
+def _id_column(raw: RawReviews, pool: Pool, known: dict[str, str]) -> Line | None:
     """Numbers alone prove nothing: a list of reviewers counts 1, 2, 3 too."""
-    own_heading = plain(draft.columns.get("submission"))
-    for column in block.columns:
-        is_headed = plain(column.heading) == own_heading or matches(
-            rf"{words.THING}s?(?:[ -]?{words.ID})?", column.heading
+    own_heading = plain(raw.context.headings.get("submission"))
+    headings = rf"{THING}s?(?:[ -]?{ID})?" + f"|{ID}" * is_catalogue(pool.tables[0])
+    for column in pool.columns:
+        is_headed = (
+            column.heading
+            and plain(column.heading) == own_heading
+            or matches(headings, column.heading)
         )
-        if is_catalogue(block):
-            is_headed |= matches(words.ID, column.heading)
-        counts_rows = holds_numbers(column) and min(column.values) <= 1
+        counts_rows = column.holds_numbers and min(column.figures.values()) <= 1
         shared = sum(submission_key(name) in known for name in column.names)
         is_most = 2 * shared > min(len(known), len(column.names))
-        if shared and is_unique(column) and (is_headed or (is_most and not counts_rows)):
+        if shared and pool.are_told_apart([column]) and (is_headed or is_most and not counts_rows):
             return column
     return None

@@ -1,262 +1,217 @@
-"""From a draft to checked reviews, with a receipt that accounts for every cell.
+"""From raw reviews to a panel, with findings that account for every cell.
 
 cells → numbers (scores) → one for each cell (repeats) → one for each review (rubric) → a scale
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
-from pathlib import Path
 
 import numpy as np
 
 from xlcal.messages import Message
-from xlcal.notices import InputError, Notice, warning
+from xlcal.notices import warning
 from xlcal.panel import Panel
-from xlcal.reading.clean import conflicts, facts, rubric, scales, scores
-from xlcal.reading.clean.anonymise import anonymised
+from xlcal.reading.clean import conflicts, direction, facts, rubric, scales
 from xlcal.reading.clean.confidence import confidence_values
+from xlcal.reading.clean.corrections import with_scores_converted, with_texts_replaced
+from xlcal.reading.clean.criteria import with_weights
 from xlcal.reading.clean.identities import Rosters, numbered, reviewers_named
-from xlcal.reading.clean.lookalikes import lookalikes
-from xlcal.reading.clean.marked_out import marked_out
-from xlcal.reading.clean.outliers import outliers
 from xlcal.reading.clean.repeats import why_unscored, without_repeats
 from xlcal.reading.clean.rubric import Rubric
-from xlcal.reading.draft import Draft, Fact, Person, Places, ScoreCell, Scored
-from xlcal.reading.receipt import Assumption, DroppedReview, Reading, Receipt
-from xlcal.reviews import Bools, Reviews
-from xlcal.scale import Scale, folded
+from xlcal.reading.clean.scores import with_values
+from xlcal.reading.clean.set_aside import set_aside, skipped
+from xlcal.reading.findings import Doubt, Finding, Skipped
+from xlcal.reading.raw import Fact, RawReviews, ScoreCells, holds
+from xlcal.reading.receipt import DroppedReview
+from xlcal.reading.vocabulary.scores import is_withdrawal
+from xlcal.reviews import Reviews
+from xlcal.scale import Scale
 from xlcal.settings import Settings
-from xlcal.sheets.files import encoding_doubt
 from xlcal.sheets.limits import MOST_REVIEWS, check_limit
+from xlcal.sheets.values import is_conflict
 
 
 @dataclass(frozen=True)
-class _Scores:
+class Scores:
     rubric: Rubric  # of the reviews that have a score
-    cells: Scored  # the filled cells that those scores come from
-    unscored: list[ScoreCell]  # one for each review that has none
+    cells: ScoreCells  # the filled cells that those scores come from
+    unscored: ScoreCells  # one for each review that has none
     scale: Scale | None  # declared, stored, or implied by words
 
 
-def assemble(draft: Draft, settings: Settings) -> Reading:
-    check_limit(len(draft.score_cells) // (len(draft.weights) + 1), MOST_REVIEWS, "reviews")
-    _note_encodings(draft, settings)
-    listed = []
-    if settings.conflicts:
-        listed = conflicts.read_conflicts(Path(settings.conflicts), settings.encoding)
-    draft.conflicts += listed
-    rosters, score_cells = numbered(draft)
-    dropped = reviewers_named(rosters.people, settings.drop_reviewers)
-    is_dropped = np.isin(score_cells.reviewer, list(dropped))
-    _skip(draft, "from a dropped reviewer", score_cells.only(is_dropped))
-    score_cells, set_aside = score_cells.only(~is_dropped), score_cells.only(is_dropped)
-    own = _self_ratings(draft, score_cells, rosters, settings)
-
-    found = _scores(draft, score_cells.only(~own), settings)
-    if not len(found.rubric.reviews):
-        raise InputError(
-            "There are no scores in {areas} {advice}",
-            code="no_scores",
-            areas=draft.areas,
-            advice=Message(
-                "from the remaining reviewers. Drop fewer." if dropped else "yet. Enter some."
-            ),
-        )
-    scale, direction_stated = _scale(draft, found, settings)
-    reviews = _reviews(found.rubric.reviews, scale, rosters, dropped)
-    places = Places(found.rubric.reviews.score_cells)
-    panel = _panel(draft, reviews, found, rosters, settings)
-    draft.notices += conflicts.scored_despite(panel.conflicts, reviews, places)
-    draft.notices += _doubts(draft, found, rosters, panel, settings)
-    receipt = _receipt(draft, settings, len(places), direction_stated)
-    reading = Reading(panel, receipt, tuple(draft.notices), places)
-    if settings.anonymous:
-        others = [person for person, _ in draft.conflicts] + list(map(Person, settings.ignore))
-        return anonymised(reading, chain(rosters.people.number_of, others), settings)
-    kept_apart = _dropped_reviews(draft, set_aside, rosters, settings, found)
-    return replace(reading, dropped=kept_apart, listed_conflicts=tuple(listed))
+@dataclass(frozen=True)
+class Cleaned:
+    panel: Panel
+    raw: RawReviews  # with its criteria weighed
+    rosters: Rosters
+    scores: Scores
+    dropped: tuple[DroppedReview, ...]
+    direction_stated: bool
 
 
-def _note_encodings(draft: Draft, settings: Settings) -> None:
-    guessed = [source for source in draft.sources if source.encoding and not settings.encoding]
-    for name in dict.fromkeys(str(source.encoding) for source in guessed):
-        draft.assumed.append(Assumption("encoding", name, "encoding"))
-    draft.notices += [
-        warning("{doubt}", code="encoding_in_doubt", doubt=encoding_doubt(source))
-        for source in guessed
-        if source.encoding_in_doubt
-    ]
+def clean(raw: RawReviews, settings: Settings) -> tuple[Cleaned | None, list[Finding]]:
+    """The panel is None if no score can be read, and a finding then says why."""
+    raw, findings = with_texts_replaced(raw, settings)
+    raw, of_weights = with_weights(raw, settings)
+    check_limit(len(raw.cells) // (len(raw.weights) + 1), MOST_REVIEWS, "reviews")
+    rosters, cells, of_names = numbered(raw)
+    titles = facts.titles(raw, rosters.submissions)
+    listed, of_conflicts = conflicts.matched(
+        raw.conflicts, rosters.people, rosters.submissions, titles
+    )
+    dropped = reviewers_named(rosters.people, settings.drop_reviewers, "drop_reviewers")
+    barred = listed, conflicts.own_work(raw, rosters, titles)
+    aside = set_aside(raw, cells, rosters, dropped, barred, settings)
+    counting = cells.only(~aside.is_excluded & ~aside.is_marked_out)
+    scores, of_scores = _scores(raw, counting, rosters, settings)
+    findings += [*of_weights, *of_names, *of_conflicts, *aside.findings, *of_scores]
+    if not len(scores.rubric.reviews):
+        return None, [*findings, _no_scores(raw, bool(dropped))]
+
+    scores, scale, direction_stated, of_scale = _on_a_scale(raw, scores, settings)
+    reviews, of_confidence = _reviews(scores.rubric.reviews, scale, rosters, dropped)
+    marks = _withdrawals(scores.unscored)
+    withdrawn, of_statuses = facts.withdrawn(raw, rosters.submissions, titles, marks, settings)
+    panel = Panel(
+        reviews,
+        criteria=scores.rubric.criteria(),
+        titles=titles,
+        withdrawn={**raw.withdrawn, **aside.withdrawn, **withdrawn},
+        conflicts=listed | rosters.pairs(cells.only(holds(is_conflict, cells.score))),
+    )
+    kept = _dropped_reviews(raw, cells.only(aside.is_excluded), rosters, settings, scores.scale)
+    panel = _described(panel, raw, scores, rosters, settings)
+    findings += [*of_scale, *of_confidence, *of_statuses]
+    return Cleaned(panel, raw, rosters, scores, kept, direction_stated), findings
 
 
-def _skip(draft: Draft, why: str, score_cells: Scored) -> None:
-    """The cells of one review count once."""
-    draft.skipped[why] += len(np.unique(score_cells.pair)) if draft.weights else len(score_cells)
+def _scores(
+    raw: RawReviews, cells: ScoreCells, rosters: Rosters, settings: Settings
+) -> tuple[Scores, list[Finding]]:
+    is_hollow = rubric.is_sum_of_blanks(cells)
+    hollow = skipped(raw, rubric.EMPTY_TOTAL, cells, is_hollow & raw.enter_score(cells))
+    cells, scale, of_values = with_values(raw, cells.only(~is_hollow), settings)
+    counted = cells.only(raw.enter_score(cells))
+    are_scores, of_negatives = scales.negatives_are_scores(raw, counted, scale)
+    if not are_scores:
+        cells = replace(cells, value=np.where(cells.value < 0, np.nan, cells.value))
+    cells, of_conversions = with_scores_converted(cells, rosters, settings)
+    cells, of_repeats = without_repeats(raw, cells, settings.repeats)
+    table, of_totals = rubric.with_sound_totals(rubric.combined(raw, cells))
+    findings = [hollow, *of_values, *of_negatives, *of_conversions, *of_repeats, *of_totals]
+    findings += rubric.gaps(raw, table, settings)
 
-
-def _self_ratings(draft: Draft, score_cells: Scored, rosters: Rosters, settings: Settings) -> Bools:
-    """Those to leave out, which are none unless the chair said so."""
-    if conflicts.SELF not in map(folded, settings.not_reviewed):
-        return np.zeros(len(score_cells), dtype=bool)
-    own = conflicts.self_ratings(draft, score_cells, rosters)
-    _skip(draft, "with a self-rating", score_cells.only(own))
-    return own
-
-
-def _scores(draft: Draft, score_cells: Scored, settings: Settings) -> _Scores:
-    score_cells, scale = _values(draft, score_cells, settings)
-    score_cells = without_repeats(draft, score_cells, settings.repeats)
-    table = rubric.with_sound_totals(draft, rubric.combined(draft, score_cells))
-    rubric.warn_of_gaps(draft, table)
     has_score = ~np.isnan(table.reviews.value)
     unscored = table.reviews.only(~has_score)
-    draft.skipped.update(map(why_unscored, unscored.only(draft.enter_score(unscored)).score_cells))
-    table, cells = table.only(has_score), score_cells.only(draft.enter_score(score_cells))
-    cells = cells.only(~np.isnan(cells.value)) if table.is_counted.any() else table.reviews
-    return _Scores(table, cells, unscored.score_cells, scale)
+    reasons = Counter(map(why_unscored, unscored.score[raw.enter_score(unscored)]))
+    findings += map(Skipped, reasons, reasons.values())
+    table = table.only(has_score)
+    sources = cells.only(raw.enter_score(cells) & ~np.isnan(cells.value))
+    return Scores(
+        table, sources if table.is_counted.any() else table.reviews, unscored, scale
+    ), findings
 
 
-def _values(draft: Draft, score_cells: Scored, settings: Settings) -> tuple[Scored, Scale | None]:
-    """Each cell's number, or NaN for whatever means "not reviewed"."""
-    hollow = rubric.totals_of_nothing(draft, score_cells)
-    is_counted = draft.enter_score(score_cells)
-    _skip(draft, rubric.EMPTY_TOTAL, score_cells.only(hollow & is_counted))
-    score_cells, is_counted = score_cells.only(~hollow), is_counted[~hollow]
-    values, scale = scores.read_values(draft, score_cells, is_counted, settings)
-    score_cells = replace(score_cells, value=values)
-    if not scales.negatives_are_scores(draft, score_cells.only(is_counted), scale):
-        score_cells = replace(score_cells, value=np.where(values < 0, np.nan, values))
-    return score_cells, scale
+def _no_scores(raw: RawReviews, has_dropped: bool) -> Doubt:
+    advice = "from the remaining reviewers. Drop fewer." if has_dropped else "yet. Enter some."
+    refusal = warning(
+        "There are no scores in {areas} {advice}",
+        code="no_scores",
+        areas=raw.context.areas,
+        advice=Message(advice),
+    )
+    return Doubt(refusal, must_stop=True)
 
 
-def _scale(draft: Draft, found: _Scores, settings: Settings) -> tuple[Scale, bool]:
-    """With whether the sheet itself says which end is best."""
-    reviews, cells = found.rubric.reviews, found.cells
-    scales.check_tracks_agree(draft, cells)
-    stated = scales.stated_direction(draft, cells)
-    scale = found.scale
+def _on_a_scale(
+    raw: RawReviews, scores: Scores, settings: Settings
+) -> tuple[Scores, Scale, bool, list[Finding]]:
+    """Settle the scale, and tell whether the sheet itself says which end is best."""
+    cells, scale = scores.cells, scores.scale
+    findings = list(scales.tracks_that_differ(raw, cells))
+    said = direction.statements(raw, cells)
     if scale is None or not (settings.scale or scale.words):
-        scale = scales.guessed_scale(cells, stated)
-    elif scale == draft.stored_scale:
-        scales.check_within(cells, scale)
+        scale = scales.guessed_scale(cells, bool(said) and said[0].lower_is_better)
     else:
-        scale, cells = rubric.score_scale(found.rubric, cells, scale)
-        scales.check_within(cells, scale)
-    if settings.scale:
-        scales.warn_if_contradicted(draft, settings.scale, stated)
-    else:
-        scales.record_guess(draft, reviews, scale, stated, settings)
-    return scale, stated is not None
+        if scale != raw.stored_scale:
+            scale, cells = rubric.score_scale(scores.rubric, cells, scale)
+        findings += scales.outside_scale(cells, scale)
+    if not settings.scale:
+        findings += scales.assumptions(scale)
+    findings += direction.direction_findings(raw, scores.rubric.reviews, scale, said, settings)
+    reviews, of_places = direction.with_places_by_pile(raw, scores.rubric.reviews, scale)
+    scores = replace(scores, rubric=replace(scores.rubric, reviews=reviews))
+    return scores, scale, bool(said), findings + of_places
 
 
-def _reviews(scored: Scored, scale: Scale, rosters: Rosters, dropped: set[int]) -> Reviews:
+def _reviews(
+    cells: ScoreCells, scale: Scale, rosters: Rosters, dropped: set[int]
+) -> tuple[Reviews, list[Finding]]:
     names = rosters.people.names
     staying = [number for number in range(len(names)) if number not in dropped]
-    return Reviews(
+    confidence, findings = confidence_values(cells)
+    reviews = Reviews(
         reviewers=tuple(names[number] for number in staying),
         submissions=tuple(rosters.submissions.names),
-        reviewer=np.searchsorted(staying, scored.reviewer),
-        submission=scored.submission,
-        score=scored.value,
+        reviewer=np.searchsorted(staying, cells.reviewer),
+        submission=cells.submission,
+        score=cells.value,
         scale=scale,
-        confidence=confidence_values(scored),
+        confidence=confidence,
     )
+    return reviews, findings
 
 
-def _panel(
-    draft: Draft, reviews: Reviews, found: _Scores, rosters: Rosters, settings: Settings
+def _withdrawals(unscored: ScoreCells) -> list[Fact]:
+    marks = unscored.only(holds(is_withdrawal, unscored.score))
+    places = marks.sheet, marks.row.tolist(), marks.column.tolist()
+    return list(map(Fact, marks.submission_name, marks.score, *places))
+
+
+def _described(
+    panel: Panel, raw: RawReviews, scores: Scores, rosters: Rosters, settings: Settings
 ) -> Panel:
-    people, submissions = rosters.people, rosters.submissions
-    titles = facts.titles(draft, submissions)
-    marks = [Fact(e.submission, e.score, e.sheet, e.row, e.column) for e in found.unscored]
-    withdrawals = [mark for mark in marks if facts.is_withdrawal(mark.value)]
-    withdrawn = facts.withdrawn(draft, submissions, withdrawals, settings)
+    """Add all else that is known of the submissions and the reviewers."""
+    people, submissions, reviews = rosters.people, rosters.submissions, panel.reviews
     competing = set()
     if settings.budget is not None:
         reviewed = np.flatnonzero(reviews.submission_counts)
-        competing = {reviews.submissions[index] for index in reviewed} - withdrawn.keys()
-    conflicted = conflicts.all_conflicts(draft, rosters, titles)
+        competing = {reviews.submissions[index] for index in reviewed} - panel.withdrawn.keys()
+    waiting = rosters.pairs(scores.unscored.only(~scores.unscored.is_filled))
     staying = set(reviews.reviewers)
-    waiting = [e for e in found.unscored if draft.is_dealt or e.score is None and not draft.is_grid]
-    limits = {people.shown(person.name): most for person, most in draft.most_reviews.items()}
-    return Panel(
-        reviews,
-        criteria=found.rubric.criteria(),
-        titles=titles,
-        tracks=facts.tracks(draft, submissions),
-        costs=facts.costs(draft, submissions, needed=competing),
-        details=facts.details(draft, submissions),
-        withdrawn=withdrawn,
-        conflicts=conflicted,
-        unscored=frozenset(map(rosters.pair, waiting)) - conflicted,
+    if raw.assigned:
+        shown = ((people.shown(who), submissions.shown(what)) for who, what in raw.assigned)
+        waiting |= {(who, what) for who, what in shown if who and what and who in staying}
+        waiting -= rosters.pairs(scores.rubric.reviews)
+    limits = {people.shown(name): most for name, most in raw.most_reviews.items()}
+    return replace(
+        panel,
+        tracks=facts.tracks(raw, submissions),
+        costs=facts.costs(raw, submissions, needed=competing),
+        details=facts.details(raw, submissions),
+        unscored=frozenset(waiting) - panel.conflicts,
         most_reviews={name: most for name, most in limits.items() if name and name in staying},
-        noun=draft.noun,
+        noun=raw.noun,
         reviewer_keys=people.keys,
     )
 
 
-def _doubts(
-    draft: Draft, found: _Scores, rosters: Rosters, panel: Panel, settings: Settings
-) -> Iterator[Notice]:
-    """Reviews that were counted, but perhaps should not have been."""
-    reviews, people, submissions = found.rubric.reviews, rosters.people, rosters.submissions
-    if not panel.reviews.scale.words:
-        yield from outliers(draft, found.rubric, settings.scale)
-    yield from marked_out(found.cells, panel.withdrawn)
-    if (own := conflicts.self_ratings(draft, reviews, rosters)).any():
-        yield conflicts.self_rating_warning(reviews, own)
-    yield from lookalikes(submissions.names, reviews.submission, reviews.reviewer, reviews)
-    yield from lookalikes(people.names, reviews.reviewer, reviews.submission, reviews, people.keys)
-
-
-def _receipt(draft: Draft, settings: Settings, used: int, direction_stated: bool) -> Receipt:
-    skipped = dict(+draft.skipped)
-    return Receipt(
-        areas=tuple(draft.areas),
-        is_grid=draft.is_grid,
-        shape=draft.shape,
-        system=draft.system,
-        columns=draft.columns,
-        scale_assumed=settings.scale is None,
-        reviews_used=used,
-        skipped=skipped,
-        left_out=tuple(draft.left_out),
-        assumed=tuple(dict.fromkeys(draft.assumed)),
-        sources=tuple(draft.sources),
-        skipped_unit=_unit(draft) if skipped else "row",
-        direction_stated=direction_stated,
-    )
-
-
-def _unit(draft: Draft) -> str:
-    """What each skipped thing is."""
-    if draft.weights:
-        return "review"
-    rows = {(id(score_cell.sheet), score_cell.row) for score_cell in draft.score_cells}
-    return "cell" if draft.is_grid or len(rows) < len(draft.score_cells) else "row"
-
-
 def _dropped_reviews(
-    draft: Draft, score_cells: Scored, rosters: Rosters, settings: Settings, kept: _Scores
+    raw: RawReviews, cells: ScoreCells, rosters: Rosters, settings: Settings, scale: Scale | None
 ) -> tuple[DroppedReview, ...]:
     """As far as they can be read: scores that cannot may be why their reviewer was dropped."""
-    if not len(score_cells):
+    if not len(cells):
         return ()
-    unaccounted = replace(draft, notices=[], assumed=[], skipped=Counter())
-    settings = replace(settings, scale=kept.scale, repeats=settings.repeats or "latest")
-    try:
-        table = _scores(unaccounted, score_cells, settings).rubric
-        confidence = confidence_values(table.reviews)
-    except InputError:
-        return ()
+    table = _scores(raw, cells, rosters, replace(settings, scale=scale))[0].rubric
+    reviews, (confidence, _) = table.reviews, confidence_values(table.reviews)
     return tuple(
         DroppedReview(
-            *rosters.pair(score_cell),
-            score=float(table.reviews.value[index]),
+            rosters.people.names[reviews.reviewer[index]],
+            rosters.submissions.names[reviews.submission[index]],
+            score=float(reviews.value[index]),
             confidence=np.nan if confidence is None else float(confidence[index]),
             criteria=tuple(table.values[index].tolist()),
-            place=score_cell.place,
+            place=reviews.place(index),
         )
-        for index, score_cell in enumerate(table.reviews.score_cells)
+        for index in range(len(reviews))
     )

@@ -1,46 +1,35 @@
 """How sure a reviewer said they were, as a number that is higher for surer."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from xlcal.messages import Message
-from xlcal.notices import InputError
-from xlcal.reading.draft import ScoreCell, Scored
+from xlcal.reading.findings import Finding
+from xlcal.reading.raw import ScoreCells, holds, mapped
+from xlcal.reading.vocabulary.scores import confidence_value
 from xlcal.reviews import Floats
 from xlcal.sheets.cells import Cell
-from xlcal.sheets.values import described, for_each, number, rating, remedy
+from xlcal.sheets.values import rating
 
 _SURE, _UNSURE = r"\b(?:very|high|expert|certain)", r"\b(?:not|no|none|low|unsure|guess)\b"
-_SURENESS = {
-    **{"z": 1, "y": 2, "x": 3},  # HotCRP's letters
-    **{"none": 0, "very low": 0.5, "low": 1, "medium": 2, "high": 3, "very high": 4, "expert": 4},
-    **{"no familiarity": 1, "some familiarity": 2, "knowledgeable": 3, "moderate": 2},
-}
 
 
-def confidence_value(cell: object) -> float | None:
-    """NaN where none is stated, and None where the cell cannot be read."""
-    found = rating(cell)
-    if found is None:
-        return np.nan if cell is None else None
-    if (value := number(cell)) is not None:
-        return value if value >= 0 else np.nan
-    return _SURENESS.get(found.word, np.nan if found.is_mark else None)
-
-
-def confidence_values(scored: Scored) -> Floats | None:
-    """None if no review states one."""
-    cells = scored.each("confidence")
-    found = for_each(confidence_value, cells)
-    if None in found:
-        raise _no_confidence(scored.score_cells[found.index(None)])
-    values = np.array(found, dtype=float)
+def confidence_values(reviews: ScoreCells) -> tuple[Floats | None, list[Finding]]:
+    """The values are None if no review states one."""
+    findings: list[Finding] = []
+    is_bad = holds(lambda cell: confidence_value(cell) is None, reviews.confidence)
+    if is_bad.any():
+        stated = replace(reviews, score=reviews.confidence, column=reviews.confidence_column)
+        advice = Message("Type a number, or low, medium, high or expert, or clear the cell.")
+        findings.append(stated.bad(is_bad, "not_a_confidence", Message("not a confidence"), advice))
+    values = mapped(confidence_value, reviews.confidence).astype(float)
     if np.isnan(values).all():
-        return None
-    if _runs_backwards(set(cells)):
-        return np.nanmax(values) + np.nanmin(values) - values
-    return values
+        return None, findings
+    if _runs_backwards(set(reviews.confidence)):
+        return np.nanmax(values) + np.nanmin(values) - values, findings
+    return values, findings
 
 
 def _runs_backwards(cells: set[Cell]) -> bool:
@@ -52,15 +41,3 @@ def _runs_backwards(cells: set[Cell]) -> bool:
         elif found.number is not None and re.search(_SURE, found.word):
             sure.append(found.number)
     return bool(sure and unsure) and max(sure) < min(unsure)
-
-
-def _no_confidence(score_cell: ScoreCell) -> InputError:
-    return score_cell.sheet.refusal(
-        score_cell.row,
-        score_cell.confidence_column,
-        "holds {cell}, which is not a confidence. {mend}, or clear the cell.",
-        code="not_a_confidence",
-        cell=described(score_cell.confidence),
-        mend=remedy(score_cell.confidence)
-        or Message("Type a number, or low, medium, high or expert"),
-    )

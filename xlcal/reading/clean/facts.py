@@ -1,53 +1,44 @@
 """What else is known of each submission: its title and tracks, its cost, whether it withdrew."""
 
-import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from xlcal.messages import Fix, Message, Option
 from xlcal.notices import InputError, warning
 from xlcal.reading.clean.identities import Roster, submissions_named
-from xlcal.reading.draft import Draft, Fact
+from xlcal.reading.findings import Doubt, Finding, Offer
+from xlcal.reading.raw import Fact, RawReviews
+from xlcal.reading.vocabulary.scores import TICKS, is_withdrawal
 from xlcal.scale import folded
 from xlcal.settings import Settings
 from xlcal.sheets.amounts import Amount, amounts
 from xlcal.sheets.cells import Cell, Formatted, is_blank
 from xlcal.sheets.values import described, is_error, label, number
 
-_WITHDRAWAL = re.compile(
-    r"(?:(?:paper|submission|entry|team) )?"
-    r"(?:withdr[ae]wn?|withdrawal|retracted|desk[ _-]?reject(?:ed|ion)?|disqualified|dq|dsq"
-    r"|ineligible|not eligible|cancell?ed|zurückgezogen|disqualifiziert|retirée?|retirad[oa])"
-    r"(?:\W.*)?"
-)
+
+def titles(raw: RawReviews, submissions: Roster[str]) -> dict[str, str]:
+    facts = _filled(raw.facts("title"), submissions)
+    return {name: title for name, own in facts.items() if (title := label(own[0].value))}
 
 
-def is_withdrawal(cell: Cell) -> bool:
-    return isinstance(cell, str) and _WITHDRAWAL.fullmatch(folded(cell)) is not None
-
-
-def titles(draft: Draft, submissions: Roster[str]) -> dict[str, str]:
-    shown = ((submissions.shown(name), title) for name, title in draft.titles.items() if title)
-    return {name: title for name, title in shown if name}
-
-
-def tracks(draft: Draft, submissions: Roster[str]) -> dict[str, tuple[str, ...]]:
-    """Each track in the spelling that comes first."""
+def tracks(raw: RawReviews, submissions: Roster[str]) -> dict[str, tuple[str, ...]]:
+    """Each track is spelt as it first was."""
     spellings: dict[str, str] = {}
-    found: dict[str, dict[str, None]] = defaultdict(dict)
-    for typed, own in draft.tracks.items():
-        if name := submissions.shown(typed):
-            for track in filter(None, own):
-                found[name][spellings.setdefault(folded(track), track)] = None
-    return {name: tuple(own) for name, own in found.items()}
-
-
-def details(draft: Draft, submissions: Roster[str]) -> dict[str, dict[str, str | float]]:
-    columns = {
-        heading: {name: _detail(own[0].value) for name, own in _filled(facts, submissions).items()}
-        for heading, facts in draft.details.items()
+    for fact in raw.facts("track"):
+        spellings.setdefault(folded(label(fact.value)), label(fact.value))
+    return {
+        name: tuple(dict.fromkeys(spellings[folded(label(fact.value))] for fact in own))
+        for name, own in _filled(raw.facts("track"), submissions).items()
     }
-    return {heading: column for heading, column in columns.items() if column}
+
+
+def details(raw: RawReviews, submissions: Roster[str]) -> dict[str, dict[str, str | float]]:
+    columns: dict[str, dict[str, str | float]] = defaultdict(dict)
+    for role, heading, facts in raw.descriptions:
+        if heading and role not in ("title", "track"):
+            for name, own in _filled(facts, submissions).items():
+                columns[heading].setdefault(name, _detail(own[0].value))
+    return dict(columns)
 
 
 def _detail(cell: Cell) -> str | float:
@@ -64,41 +55,51 @@ def _filled(facts: Iterable[Fact], submissions: Roster[str]) -> dict[str, list[F
 
 
 def withdrawn(
-    draft: Draft, submissions: Roster[str], in_score_cells: list[Fact], settings: Settings
-) -> dict[str, str]:
-    """Those that do not compete, each with the word for why."""
-    dropped = submissions_named(submissions, draft.titles, settings.drop_submissions)
-    found = dict.fromkeys(dropped, "withdrawn")
-    statuses = [*draft.statuses, *in_score_cells]
-    leaving = set(filter(is_withdrawal, {fact.value for fact in statuses}))
-    if not leaving:
-        return found
-    disputed = []
-    for name, own in _filled(statuses, submissions).items():
-        said = [fact for fact in own if fact.value in leaving]
+    raw: RawReviews,
+    submissions: Roster[str],
+    titles: Mapping[str, str],
+    in_score_cells: list[Fact],
+    settings: Settings,
+) -> tuple[dict[str, str], list[Finding]]:
+    """Find those that do not compete, each with the word for why."""
+    dropped = submissions_named(submissions, titles, settings.drop_submissions)
+    found, disputed = dict.fromkeys(dropped, "withdrawn"), []
+    for name, own in _filled([*_statuses(raw), *in_score_cells], submissions).items():
+        said = [fact for fact in own if is_withdrawal(fact.value)]
         if len(said) == len(own):
             found[name] = label(said[0].value)
-        elif said and name not in found:
-            disputed.append(said[0])
-    if disputed:
-        draft.notices.append(
-            warning(
-                "Still competing, because only some rows have a status such as {status!r} (the "
-                "first in {place}): {names}. If that is the {noun}'s status, {fixes}.",
-                code="mixed_status",
-                status=label(disputed[0].value),
-                place=disputed[0].place,
-                names=[fact.submission for fact in disputed],
-                noun=draft.noun,
-                fixes=[Fix("drop_submissions", fact.submission) for fact in disputed],
-            )
-        )
-    return found
+        elif said and name not in found and not settings.keeps(name):
+            disputed.append(said[0]._replace(submission=name))
+    if not disputed:
+        return found, []
+    names = [fact.submission for fact in disputed]
+    question = warning(
+        "Only some rows of {names} have a status such as {status!r} (the first in {place}).",
+        code="mixed_status",
+        names=names,
+        status=label(disputed[0].value),
+        place=disputed[0].place,
+    )
+    offers = [
+        Offer(Message("that takes {names} out", names=names), {"drop_submissions": names}),
+        Offer(Message("that leaves {names} in", names=names), {"keep": names}),
+    ]
+    return found, [Doubt(question, offers)]
 
 
-def costs(draft: Draft, submissions: Roster[str], needed: Collection[str]) -> dict[str, float]:
+def _statuses(raw: RawReviews) -> Iterable[Fact]:
+    """Under a heading such as Withdrawn, a tick stands for that word."""
+    for role, heading, facts in raw.descriptions:
+        if role == "status" and is_withdrawal(heading):
+            ticked = (f for f in facts if folded(label(f.value)) in TICKS or is_withdrawal(f.value))
+            yield from (fact._replace(value=heading) for fact in ticked)
+        elif role == "status":
+            yield from facts
+
+
+def costs(raw: RawReviews, submissions: Roster[str], needed: Collection[str]) -> dict[str, float]:
     """A cost that cannot be read is left out, unless a budget needs it."""
-    facts = [fact for fact in draft.costs if not is_blank(fact.value)]
+    facts = [fact for fact in raw.facts("cost") if not is_blank(fact.value)]
     found: dict[str, tuple[Amount, Fact]] = {}
     for fact, amount in zip(facts, amounts([fact.value for fact in facts]), strict=True):
         name = submissions.shown(fact.submission)
@@ -108,7 +109,7 @@ def costs(draft: Draft, submissions: Roster[str], needed: Collection[str]) -> di
                 raise _clash(fact, where, Message("another cost for the same id"))
         elif name in needed:
             raise _no_cost(fact)
-    for fact in draft.costs:
+    for fact in raw.facts("cost"):
         name = submissions.shown(fact.submission)
         if name in needed and name not in found:
             raise _no_cost(fact)

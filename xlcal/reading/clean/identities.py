@@ -1,19 +1,23 @@
 """Who is who: one number for each reviewer and each submission, however it was typed."""
 
 import difflib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 from typing import Generic, TypeVar
 
 import numpy as np
 
 from xlcal.messages import Message, Option
-from xlcal.notices import InputError, note
-from xlcal.reading.draft import Draft, Person, ScoreCell, Scored
+from xlcal.notices import InputError, note, warning
+from xlcal.reading.findings import Finding
+from xlcal.reading.raw import Person, RawReviews, ScoreCells, holds, mapped
+from xlcal.reading.vocabulary.headings import PERSON
+from xlcal.reading.vocabulary.systems import NOBODY
 from xlcal.scale import folded
+from xlcal.sheets.values import is_mark
 
 Typed = TypeVar("Typed")
 
@@ -54,33 +58,79 @@ class Rosters:
     people: Roster[Person]
     submissions: Roster[str]
 
-    def pair(self, score_cell: ScoreCell) -> tuple[str, str]:
-        return (
-            self.people.names[self.people.number_of[score_cell.person]],
-            self.submissions.names[self.submissions.number_of[score_cell.submission]],
-        )
+    def pairs(self, cells: ScoreCells) -> set[tuple[str, str]]:
+        """Give each cell's reviewer and submission as the result shows them."""
+        numbers = set(zip(cells.reviewer.tolist(), cells.submission.tolist(), strict=True))
+        return {(self.people.names[who], self.submissions.names[what]) for who, what in numbers}
 
 
-def numbered(draft: Draft) -> tuple[Rosters, Scored]:
-    """The cells with their reviewers and submissions as numbers, and no value yet."""
-    who = [score_cell.person for score_cell in draft.score_cells]
-    what = [score_cell.submission for score_cell in draft.score_cells]
-    people = reviewer_roster(chain(draft.people, who))
-    submissions = submission_roster(chain(draft.submissions, what))
+def numbered(raw: RawReviews) -> tuple[Rosters, ScoreCells, list[Finding]]:
+    """Give each cell the numbers of its reviewer and its submission."""
+    is_typed_list = "reviewer" in raw.context.headings
+    is_typed_list &= all(sheet.origin != "entries" for sheet in raw.cells.sheets)
+    cells, findings = _signed(raw) if is_typed_list else (raw.cells, [])
+    who = list(zip(cells.reviewer_name.tolist(), cells.reviewer_key.tolist(), strict=True))
+    uses = Counter(raw.people) + Counter({Person(*key): n for key, n in Counter(who).items()})
+    people = reviewer_roster(uses)
+    submissions = submission_roster([*raw.submissions, *cells.submission_name.tolist()])
     if respelt := people.respelt + submissions.respelt:
-        draft.notices.append(
+        findings.append(
             note(
                 "A name or an id typed in more than one way was read as one: {respelt}.",
                 code="respelt",
                 respelt=respelt,
             )
         )
-    return Rosters(people, submissions), Scored(
-        draft.score_cells,
-        np.fromiter(map(people.number_of.get, who), dtype=np.intp),
-        np.fromiter(map(submissions.number_of.get, what), dtype=np.intp),
-        np.full(len(who), np.nan),
+    cells = replace(
+        cells,
+        reviewer=np.fromiter(map(people.number_of.get, who), dtype=np.intp),  # type: ignore[arg-type]
+        submission=np.fromiter(map(submissions.number_of.get, cells.submission_name), np.intp),
     )
+    return Rosters(people, submissions), cells, findings
+
+
+def _signed(raw: RawReviews) -> tuple[ScoreCells, list[Finding]]:
+    """In a list, drop emails that tell nobody apart, and keep each `anonymous` apart."""
+    cells, findings = raw.cells, list[Finding]()
+    keys = mapped(
+        lambda key: "" if key.lower() in NOBODY or is_mark(key) else key, cells.reviewer_key
+    )
+    is_anonymous = holds(lambda name: name.lower() in NOBODY, cells.reviewer_name)
+    signatures = set(zip(keys[~is_anonymous], cells.reviewer_name[~is_anonymous], strict=True))
+    if not raw.context.system.has_accounts and _share_a_key(signatures):
+        keys = np.full(len(cells), "", dtype=object)
+        findings.append(
+            warning(
+                "Different names share a value under {heading!r}, so reviewers were told apart by "
+                "name alone. If one person has two names, make them the same.",
+                code="shared_key",
+                heading=raw.context.headings.get("told apart by", ""),
+            )
+        )
+    names = np.where(is_anonymous, keys, cells.reviewer_name)
+    unsigned = {n: cells.row_place(n) for n in np.flatnonzero(names == "").tolist()}
+    for index, place in unsigned.items():
+        names[index] = f"anonymous, {place}"
+    if unsigned:
+        findings.append(
+            warning(
+                "Signed 'anonymous': {count:row}. Each counts as a different person, who cannot be "
+                "calibrated. Fill in the names if you know them.",
+                code="anonymous_rows",
+                count=len(set(unsigned.values())),
+            )
+        )
+    return replace(cells, reviewer_name=names, reviewer_key=keys), findings
+
+
+def _share_a_key(signatures: set[tuple[str, str]]) -> bool:
+    """As when a secretary enters everyone's forms. `A. Lee` and `Ann Lee` may be one person."""
+    spellings = defaultdict(list)
+    for key, name in signatures:
+        if key:
+            words = re.sub(rf"\b{PERSON}\b|\W", " ", folded(name)).split()
+            spellings[key.casefold()].append(set(words))
+    return any(len(own) > 1 and not set.intersection(*own) for own in spellings.values())
 
 
 def submission_key(name: str) -> str:
@@ -149,7 +199,7 @@ def _read_as(typed: str, shown: str) -> Message:
     return Message("{typed!r} as {shown!r}", typed=typed, shown=shown)
 
 
-def reviewers_named(people: Roster[Person], wanted: Sequence[str]) -> set[int]:
+def reviewers_named(people: Roster[Person], wanted: Sequence[str], option: str) -> set[int]:
     numbers = set()
     for name in wanted:
         found = people.numbers(name)
@@ -160,7 +210,7 @@ def reviewers_named(people: Roster[Person], wanted: Sequence[str]) -> set[int]:
                 code="unknown_reviewer",
                 who=Message("Several reviewers are" if found else "No reviewer is"),
                 name=name,
-                option=Option("drop_reviewers"),
+                option=Option(option),
                 near=[people.names[n] for n in sorted(found)] or _nearest(name, people.names),
             )
         numbers |= found

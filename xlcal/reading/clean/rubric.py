@@ -1,18 +1,21 @@
 """Several criteria a review. Its score is the file's own total, or else their weighted mean."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from xlcal.messages import Fix, Message
-from xlcal.notices import note, warning
+from xlcal.notices import Notice, note, warning
 from xlcal.panel import Criterion
-from xlcal.reading.clean.scores import criteria_option
-from xlcal.reading.draft import Draft, Scored
+from xlcal.reading.findings import Doubt, Finding, Offer, Skipped
+from xlcal.reading.raw import RawReviews, ScoreCells, holds, mapped
+from xlcal.reading.vocabulary.weights import criteria_option
 from xlcal.reviews import Bools, Floats, Ints, ratio
 from xlcal.scale import Scale
+from xlcal.settings import Settings
 from xlcal.sheets.captions import stated_range
-from xlcal.sheets.values import for_each, is_mark, number
+from xlcal.sheets.values import is_mark, number
 
 EMPTY_TOTAL = "with a total of empty cells"  # as the receipt counts it
 _DIGITS = 12
@@ -26,11 +29,11 @@ _SPARE_REVIEWS = 3  # beyond one for each weight, or any totals would fit some w
 class Rubric:
     """One row for each review, and one column for each criterion."""
 
-    reviews: Scored  # each with the first of its cells that count
+    reviews: ScoreCells  # each with the first of its cells that count
     weights: dict[str, float]
     values: Floats
     cells: Ints  # each value's index in `scored`, or -1 if the review has no such cell
-    scored: Scored
+    scored: ScoreCells
     total_weights: Floats | None = None  # where the file's own total is worked out from these
 
     def only(self, chosen: Bools) -> "Rubric":
@@ -55,7 +58,7 @@ class Rubric:
         weights = () if self.total_weights is None else self.total_weights
         return [name for name, weight in zip(self.weights, weights, strict=False) if weight]
 
-    def filled(self, criterion: str) -> Scored:
+    def filled(self, criterion: str) -> ScoreCells:
         """The cells that hold a score for it. "" stands for the review's own score."""
         if not criterion:
             return self.reviews
@@ -63,31 +66,31 @@ class Rubric:
         return self.scored.at(self.cells[~np.isnan(self.values[:, column]), column])
 
 
-def combined(draft: Draft, scored: Scored) -> Rubric:
+def combined(raw: RawReviews, scored: ScoreCells) -> Rubric:
     """`scored` has at most one cell for each reviewer, submission and criterion."""
-    if not draft.weights:
+    if not raw.weights:
         nothing = np.empty((len(scored), 0))
         return Rubric(scored, {}, nothing, nothing.astype(np.intp), scored)
-    cells = _table(scored, [*draft.weights, ""])
+    cells = _table(scored, [*raw.weights, ""])
     values = np.where(cells >= 0, scored.value[cells], np.nan)
-    weights = np.array(list(draft.weights.values()), dtype=float)
+    weights = np.array(list(raw.weights.values()), dtype=float)
     counting = np.append(weights > 0, not weights.any())
     # A review is placed at its first filled cell that counts, or failing that at any cell it has.
     claim = (cells >= 0) * (1 + counting + (counting & ~np.isnan(values)))
     leading = claim.argmax(axis=1)
     reviews = scored.at(cells[np.arange(len(cells)), leading])
     parts, totals = values[:, :-1], values[:, -1]
-    rubric = Rubric(reviews, dict(draft.weights), parts, cells[:, :-1], scored)
+    rubric = Rubric(reviews, dict(raw.weights), parts, cells[:, :-1], scored)
     if weights.any():
-        return replace(rubric, reviews=replace(reviews, value=_means(draft, parts, weights)))
+        return replace(rubric, reviews=replace(reviews, value=_means(rubric, weights)))
     return replace(
         rubric, reviews=replace(reviews, value=totals), total_weights=_total_weights(parts, totals)
     )
 
 
-def _means(draft: Draft, parts: Floats, weights: Floats) -> Floats:
+def _means(rubric: Rubric, weights: Floats) -> Floats:
     """An empty criterion gets the same share of its points as the rest got of theirs."""
-    ranges = [heading_range(draft, name) for name in draft.weights]
+    parts, ranges = rubric.values, list(map(stated_range, rubric.weights))
     tops = np.array([found.highest if found and all(ranges) else 1 for found in ranges])
     most = weights * np.maximum(tops, 1)
     share = ratio(np.nan_to_num(parts) @ weights, ~np.isnan(parts) @ most)
@@ -95,22 +98,12 @@ def _means(draft: Draft, parts: Floats, weights: Floats) -> Floats:
     return np.round(share * most.sum() / weights.sum(), _DIGITS)
 
 
-def heading_range(draft: Draft, criterion: str) -> Scale | None:
-    """The scores that a criterion's heading allows, as `Design /20` does."""
-    if not criterion:
-        return stated_range(draft.columns.get("score", ""))
-    headings = (text for text in draft.captions if text.startswith(criterion))
-    return stated_range(next(headings, criterion))
-
-
-def _table(scored: Scored, names: list[str]) -> Ints:
+def _table(scored: ScoreCells, names: list[str]) -> Ints:
     """The cells' indices, by review in the file's order and then by criterion."""
     _, first, review = np.unique(scored.pair, return_index=True, return_inverse=True)
     column_of = {name: column for column, name in enumerate(names)}
     cells = np.full((len(first), len(names)), -1, dtype=np.intp)
-    cells[review, [column_of[score_cell.criterion] for score_cell in scored.score_cells]] = (
-        np.arange(len(scored))
-    )
+    cells[review, mapped(column_of.get, scored.criterion).astype(int)] = np.arange(len(scored))
     return cells[np.argsort(first)]
 
 
@@ -129,24 +122,22 @@ def _total_weights(parts: Floats, totals: Floats) -> Floats | None:
     return None
 
 
-def with_sound_totals(draft: Draft, rubric: Rubric) -> Rubric:
+def with_sound_totals(rubric: Rubric) -> tuple[Rubric, list[Finding]]:
     """A total of no scores is no review. One that is missing, or that added up a placeholder
     such as 99, is worked out from the criteria that have a score."""
     reviews, weights = rubric.reviews, rubric.total_weights
     if weights is None:
-        return rubric
+        return rubric, []
     empty = np.isnan(rubric.values)
     of_nothing = empty.all(axis=1) & (reviews.value == 0)
-    draft.skipped[EMPTY_TOTAL] += int(of_nothing.sum())
-    worked_out = (_means(draft, rubric.values, weights) * weights.sum()).round(_DIGITS - 2)
+    findings: list[Finding] = [Skipped(EMPTY_TOTAL, int(of_nothing.sum()))]
+    worked_out = (_means(rubric, weights) * weights.sum()).round(_DIGITS - 2)
     # Where 99 means not reviewed, a total of 99 that its criteria bear out is still a score.
-    is_borne_out = np.array(for_each(number, reviews.each("score")), dtype=float) == worked_out
-    is_blank = reviews.where(
-        lambda score_cell: bool(score_cell.criterion) or score_cell.score is None
-    )
+    is_borne_out = mapped(number, reviews.score).astype(float) == worked_out
+    is_blank = (reviews.criterion != "") | ~reviews.is_filled
     missing = np.isnan(reviews.value) & ~empty.any(axis=1) & (is_blank | is_borne_out)
     if (missing & is_blank).any():
-        draft.notices.append(
+        findings.append(
             note(
                 "A missing total was worked out from its criteria, like the others: {places}.",
                 code="missing_total",
@@ -154,111 +145,114 @@ def with_sound_totals(draft: Draft, rubric: Rubric) -> Rubric:
             )
         )
     totals = np.where(missing | _adds_up_placeholder(rubric, weights), worked_out, reviews.value)
-    return replace(rubric, reviews=replace(reviews, value=totals)).only(~of_nothing)
+    return replace(rubric, reviews=replace(reviews, value=totals)).only(~of_nothing), findings
 
 
 def _adds_up_placeholder(rubric: Rubric, weights: Floats) -> Bools:
     """For each review, whether one of its criteria holds a number that is no score."""
-    typed = np.array(for_each(number, rubric.scored.each("score")), dtype=float)
+    typed = mapped(number, rubric.scored.score).astype(float)
     holds_number = (rubric.cells >= 0) & ~np.isnan(typed[rubric.cells])
     return np.asarray((holds_number & np.isnan(rubric.values) & (weights > 0)).any(axis=1))
 
 
-def totals_of_nothing(draft: Draft, scored: Scored) -> Bools:
-    """Formulas over empty cells, which show 0 or, for an average, an error."""
-    found = np.zeros(len(scored), dtype=bool)
-    if any(sheet.hollow for sheet in scored.sheets):
-        found |= scored.where(
-            lambda score_cell: (score_cell.row, score_cell.column) in score_cell.sheet.hollow
-        )
-    if draft.weights:
-        is_filled = scored.where(
-            lambda e: bool(e.criterion) and e.score is not None and not is_mark(e.score)
-        )
-        divides_by_zero = scored.where(lambda e: not e.criterion and e.score == "#DIV/0!")
-        found |= divides_by_zero & ~np.isin(scored.pair, scored.pair[is_filled])
+def is_sum_of_blanks(cells: ScoreCells) -> Bools:
+    """Find the formulas over empty cells, which show 0 or, for an average, an error."""
+    found = np.zeros(len(cells), dtype=bool)
+    if any(sheet.hollow for sheet in cells.sheets):
+        places = zip(cells.sheet, cells.row.tolist(), cells.column.tolist(), strict=True)
+        found |= np.array([(row, column) in sheet.hollow for sheet, row, column in places])
+    is_criterion = cells.criterion != ""
+    if is_criterion.any() and "#DIV/0!" in cells.distinct_scores:
+        is_given = is_criterion & cells.is_filled & ~holds(is_mark, cells.score)
+        divides_by_zero = ~is_criterion & (cells.score == "#DIV/0!")
+        found |= divides_by_zero & ~np.isin(cells.pair, cells.pair[is_given])
     return found
 
 
-def warn_of_gaps(draft: Draft, rubric: Rubric) -> None:
-    """Of reviews that are filled in only in part."""
-    if not rubric.weights:
-        return
+def gaps(raw: RawReviews, rubric: Rubric, settings: Settings) -> Iterator[Finding]:
+    """Report the reviews that are filled in only in part, and totals that do not add up."""
     empty, has_score = np.isnan(rubric.values), ~np.isnan(rubric.reviews.value)
-    use_criteria = Fix("criteria", criteria_option(rubric.weights))
-    by_the_rest = Message("Each is scored by its other criteria. Fill in the rest if you can.")
     if rubric.is_counted.any():
-        _warn_of_empty(draft, rubric, empty & rubric.is_counted & has_score[:, None], by_the_rest)
+        yield from _scored_by_the_rest(rubric, empty & rubric.is_counted & has_score[:, None])
         return
-    if rubric.total_weights is not None:
-        gaps = empty & (rubric.total_weights > 0) & (has_score & ~empty.all(axis=1))[:, None]
-        reworked = _adds_up_placeholder(rubric, rubric.total_weights)[:, None]
-        _warn_of_empty(draft, rubric, gaps & reworked, by_the_rest)
-        outcome = Message(
-            "The file's own total was used, which may count an empty cell as 0. Fill it in or, to "
-            "use the mean of the filled criteria, {fix}.",
-            fix=use_criteria,
-        )
-        _warn_of_empty(draft, rubric, gaps & ~reworked, outcome)
-        _warn_of_wrong_sums(draft, rubric, use_criteria)
-    if (unscored := ~has_score & ~empty.all(axis=1)).any():
-        draft.notices.append(
-            warning(
-                "Not counted, with criteria filled in but no overall score: {places}. Fill it in "
-                "or, to score every review by its criteria, {fix}.",
-                code="partly_filled",
-                places=rubric.reviews.places(unscored),
-                place=rubric.reviews.first(unscored).place,
-                fix=use_criteria,
-            )
+    if (weights := rubric.total_weights) is not None:
+        lacking = empty & (weights > 0) & (has_score & ~empty.all(axis=1))[:, None]
+        reworked = _adds_up_placeholder(rubric, weights)[:, None]
+        yield from _scored_by_the_rest(rubric, lacking & reworked)
+        # A conference system works out its own totals, so they stand.
+        is_settled = settings.score_column or raw.context.system.has_accounts
+        for question in _unsound_totals(rubric, lacking & ~reworked):
+            yield question if is_settled else Doubt(question, _total_or_criteria(raw))
+    if rubric.weights and (unscored := ~has_score & ~empty.all(axis=1)).any():
+        yield warning(
+            "Not counted, with criteria filled in but no overall score: {places}. Fill it in or, "
+            "to score every review by its criteria, {fix}.",
+            code="partly_filled",
+            places=rubric.reviews.places(unscored),
+            place=rubric.reviews.first_place(unscored),
+            fix=Fix("criteria", criteria_option(rubric.weights)),
         )
 
 
-def _warn_of_empty(draft: Draft, rubric: Rubric, gaps: Bools, outcome: Message) -> None:
+def _scored_by_the_rest(rubric: Rubric, lacking: Bools) -> Iterator[Notice]:
+    if lacking.any():
+        yield _partly_filled(
+            rubric,
+            lacking,
+            Message("Each is scored by its other criteria. Fill in the rest if you can."),
+        )
+
+
+def _unsound_totals(rubric: Rubric, lacking: Bools) -> Iterator[Notice]:
+    if lacking.any():
+        yield _partly_filled(rubric, lacking, Message("The file's total may count a blank as 0."))
+    wrong = abs(rubric.values.sum(axis=1) - rubric.reviews.value) > _ROUNDED
+    if np.all(rubric.total_weights == 1) and wrong.any():
+        yield warning(
+            "Unlike the other totals, not the sum of its criteria: {places}.",
+            code="wrong_total",
+            places=rubric.reviews.places(wrong),
+            place=rubric.reviews.first_place(wrong),
+        )
+
+
+def _total_or_criteria(raw: RawReviews) -> list[Offer]:
+    total = raw.context.headings.get("score", "Total")
+    return [
+        Offer(
+            Message("a review's score is the mean of its filled criteria"),
+            {"criteria": criteria_option(raw.weights)},
+        ),
+        Offer(Message("{total!r} counts as it stands", total=total), {"score_column": total}),
+    ]
+
+
+def _partly_filled(rubric: Rubric, lacking: Bools, outcome: Message) -> Notice:
     names, found, places = list(rubric.weights), [], []
-    for review, column in np.argwhere(gaps).tolist():
-        index, lead = rubric.cells[review, column], rubric.reviews.score_cells[review]
-        row_place = lead.sheet.row_place(lead.row)
-        places.append(rubric.scored.score_cells[index].place if index >= 0 else row_place)
+    for review, column in np.argwhere(lacking).tolist():
+        index = rubric.cells[review, column]
+        places.append(
+            rubric.scored.place(index) if index >= 0 else rubric.reviews.row_place(review)
+        )
         found.append(
             Message(
                 "{criterion!r} for {submission} in {place}",
                 criterion=names[column],
-                submission=lead.submission,
+                submission=rubric.reviews.submission_name[review],
                 place=places[-1],
             )
         )
-    if found:
-        draft.notices.append(
-            warning(
-                "Only partly filled in: {count:review}, with no {found}. {outcome}",
-                code="partly_filled",
-                count=int(gaps.any(axis=1).sum()),
-                found=found,
-                place=places[0],
-                outcome=outcome,
-            )
-        )
+    return warning(
+        "Only partly filled in: {count:review}, with no {found}. {outcome}",
+        code="partly_filled",
+        count=int(lacking.any(axis=1).sum()),
+        found=found,
+        place=places[0],
+        outcome=outcome,
+    )
 
 
-def _warn_of_wrong_sums(draft: Draft, rubric: Rubric, fix: Fix) -> None:
-    if rubric.total_weights is None or (rubric.total_weights != 1).any():
-        return
-    wrong = abs(rubric.values.sum(axis=1) - rubric.reviews.value) > _ROUNDED
-    if wrong.any():
-        draft.notices.append(
-            warning(
-                "Unlike the other totals, not the sum of its criteria: {places}. It was used as "
-                "it stands. Correct it or, to score every review by its criteria, {fix}.",
-                code="wrong_total",
-                places=rubric.reviews.places(wrong),
-                place=rubric.reviews.first(wrong).place,
-                fix=fix,
-            )
-        )
-
-
-def score_scale(rubric: Rubric, cells: Scored, declared: Scale) -> tuple[Scale, Scored]:
+def score_scale(rubric: Rubric, cells: ScoreCells, declared: Scale) -> tuple[Scale, ScoreCells]:
     """The scale of a review's score, and those of its `cells` that must lie on it.
 
     The chair may have declared a criterion's scale, or the total's.

@@ -3,105 +3,96 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from xlcal.messages import Fix, Message
-from xlcal.notices import InputError, note
-from xlcal.reading.clean.facts import is_withdrawal
-from xlcal.reading.draft import Draft, ScoreCell, Scored
+from xlcal.notices import note
+from xlcal.reading.findings import BadCells, Finding, Offer
+from xlcal.reading.raw import RawReviews, ScoreCells, holds, mapped
+from xlcal.reading.vocabulary.scores import (
+    BETWEEN_RATE_WORDS,
+    GRADE,
+    ORDINAL,
+    RATE_VALUES,
+    VOTES,
+    grades_in_order,
+    is_withdrawal,
+    word_in,
+)
+from xlcal.reading.vocabulary.weights import criteria_option
 from xlcal.reviews import Bools, Floats
 from xlcal.scale import RATE_WORDS, Scale, folded, word_scale
 from xlcal.settings import Settings
 from xlcal.sheets.captions import in_order_of_merit
 from xlcal.sheets.cells import UNSAVED, Cell
-from xlcal.sheets.values import described, for_each, is_mark, label, number, points, rating, remedy
+from xlcal.sheets.values import is_mark, label, number, points, rating, remedy
 
 _LETTERS = tuple("abcdef")
-_GRADE = re.compile(r"([a-f])([+-]?)")
 _GRADE_STEPS = {"+": 0.3, "-": -0.3}  # as in a grade point average
-_ORDINAL = re.compile(r"(\d{1,4})(?:st|nd|rd|th)(?: place| choice)?")
-
 _USUAL_DENOMINATORS = (5, 10, 20, 100)
-_FEW_MARKS = 2  # more kinds of word than this, even beside numbers, are likely a scale
-_RATE_VALUES = {folded(word): value for word, value in RATE_WORDS.words}
-# Each lies halfway between its two neighbours among RATE's words.
-_BETWEEN_RATE_WORDS = {
-    **{"reject": 0.15, "borderline reject": 0.4, "borderline": 0.5},
-    **{"borderline accept": 0.6, "accept": 0.85},
-}
-_VOTES = {
-    **dict.fromkeys(("no", "n", "reject"), 0.0),
-    **dict.fromkeys(("maybe", "borderline"), 0.5),
-    **dict.fromkeys(("yes", "y", "accept"), 1.0),
-}
+_MOST_MARKS = 3  # kinds of word that may each stand for no score
+_MOST_WORDS = 12  # in a scale; more are names or remarks, in a column that holds no scores
+_ABSENT = r"no[ -]?show|absent|dn[sf]|(?:did )?not (?:show|present|submit|attend|finish)\w*.*"
+_WITH_UNIT = re.compile(r"(\d+(?:[.,]\d+)?) ?(?!th)([^\W\d]+\.?)")
+_NOT_A_SCORE = Message("not a score")
 _DOUBTFUL_FIGURES = (  # the least other score that casts the doubt, the figure, and the doubt
     (
         200,
         r"[1-9][.,]\d{3}",
-        Message("thousands or decimals. Write the scores without a thousands separator"),
+        Message("either thousands or decimals"),
+        Message("Write the scores without a thousands separator."),
     ),
     (
         2,
         r"\d\d?(?:[.,]\d+)? ?%",
-        Message("a share or points. Write all scores with the % sign, or none"),
+        Message("either a share or points"),
+        Message("Write all scores with the % sign, or none."),
     ),
 )
 
 
-def known_words(scale: Scale | None) -> set[str]:
-    """The words that are scores whatever else the sheet holds."""
-    return {*_RATE_VALUES, *(folded(word) for word, _ in (scale.words if scale else ()))}
+def with_values(
+    raw: RawReviews, cells: ScoreCells, settings: Settings
+) -> tuple[ScoreCells, Scale | None, list[Finding]]:
+    """Give each cell its number or NaN, with the scale if it is declared or the words imply one.
+
+    A cell that enters a score is a bad one if it cannot be read. The others are only shown.
+    """
+    cells = _without_unit(cells)
+    is_counted = raw.enter_score(cells)
+    counted = cells.only(is_counted)
+    given, stored = settings.scale, raw.stored_scale
+    if stored and (given is None or given.words and set(given.words) <= set(stored.words)):
+        given = stored  # which may have steps such as B+ between the declared words
+    reader = _Reader(counted.distinct_scores, given, settings.not_reviewed)
+    reader.takes_numbers |= stored is not None
+    found = mapped(reader.value, counted.score)
+    is_unread = np.equal(found, None)  # type: ignore[call-overload]
+    counted = replace(counted, value=found.astype(float))
+    findings: list[Finding] = [*_unreadable(raw, counted, is_unread, reader.scale)]
+    findings += _doubtful_figures(counted)
+    values = np.empty(len(cells))
+    values[is_counted], of_fractions = _on_one_denominator(counted)
+    reader.takes_numbers = True
+    values[~is_counted] = mapped(reader.value, cells.score[~is_counted]).astype(float)
+    return replace(cells, value=values), reader.scale, findings + of_fractions
 
 
-def is_score_word(cell: Cell) -> bool:
-    """Yes, Accept, B+, 2nd or 8/10: a score where all are so written, but else a remark."""
-    word = _word(cell)
-    return (
-        word in _VOTES
-        or word in _BETWEEN_RATE_WORDS
-        or word in _RATE_VALUES
-        or bool(_GRADE.fullmatch(word) or _ORDINAL.fullmatch(word) or points(cell))
-    )
-
-
-def are_places(cells: Iterable[Cell]) -> bool:
-    return any(_ORDINAL.fullmatch(_word(cell)) for cell in cells)
+def _without_unit(cells: ScoreCells) -> ScoreCells:
+    """Where every score ends in the same word, as `6 p` and `10 p` do, that is their unit."""
+    given = [cell for cell in cells.distinct_scores if cell is not None and not is_mark(cell)]
+    found = {cell: match for cell in given if (match := _WITH_UNIT.fullmatch(word_in(cell)))}
+    if not 2 < len(found) == len(given) or len({match[2] for match in found.values()}) > 1:
+        return cells
+    figures = {cell: match[1] for cell, match in found.items()}
+    return replace(cells, score=mapped(lambda cell: figures.get(cell, cell), cells.score))
 
 
 def _figure(cell: Cell) -> float | None:
     return given.number if (given := points(cell)) else number(cell)
-
-
-def _word(cell: Cell) -> str:
-    found = rating(cell)
-    return found.word if found and found.number is None and not found.is_mark else ""
-
-
-def read_values(
-    draft: Draft, scored: Scored, is_counted: Bools, settings: Settings
-) -> tuple[Floats, Scale | None]:
-    """Each cell's number or NaN, and the scale if it is declared or the words imply one.
-
-    A cell that is counted is refused if it cannot be read. The others are only shown.
-    """
-    counted = scored.only(is_counted)
-    score_cells, cells = counted.score_cells, counted.distinct_cells
-    given, stored = settings.scale, draft.stored_scale
-    if stored and (given is None or given.words and set(given.words) <= set(stored.words)):
-        given = stored  # which may have steps such as B+ between the declared words
-    reader = _Reader(cells, given, settings.not_reviewed)
-    reader.takes_numbers |= stored is not None
-    found, unread = reader.values(counted.each("score"))
-    if unread is not None:
-        raise _not_a_score(draft, score_cells[unread], reader.scale, cells)
-    _refuse_doubtful_figures(score_cells, found, cells)
-    values = np.empty(len(scored))
-    values[is_counted] = _on_one_denominator(draft, score_cells, found, cells)
-    reader.takes_numbers = True
-    values[~is_counted] = reader.values(scored.only(~is_counted).each("score"))[0]
-    return values, reader.scale
 
 
 class _Reader:
@@ -113,7 +104,7 @@ class _Reader:
         self._marks = {folded(mark) for mark in not_reviewed}
         self._marked_numbers = {number(mark) for mark in not_reviewed} - {None}
         cells = [cell for cell in cells if not self._is_declared_mark(cell)]
-        words = {_word(cell) for cell in cells} - {""}
+        words = {word_in(cell) for cell in cells} - {""}
         numbers = [value for cell in cells if (value := _figure(cell)) is not None]
         self.scale = _with_words(declared or _implied_scale(words, numbers), words)
         self._words = _word_values(self.scale, words, has_numbers=bool(numbers))
@@ -137,14 +128,9 @@ class _Reader:
             return self._words[found.word]
         if self.takes_numbers and (given := points(cell)):
             return given.number
-        if self.takes_numbers and (place := _ORDINAL.fullmatch(found.word)):
+        if self.takes_numbers and (place := ORDINAL.fullmatch(found.word)):
             return float(place[1])
         return math.nan if found.is_mark or is_withdrawal(cell) else None
-
-    def values(self, cells: list[Cell]) -> tuple[Floats, int | None]:
-        """Each cell's value, with NaN for one that cannot be read, and the first such index."""
-        values = for_each(self.value, cells)
-        return np.array(values, dtype=float), values.index(None) if None in values else None
 
     def _is_declared_mark(self, cell: Cell) -> bool:
         return bool(self._marks) and (
@@ -154,17 +140,17 @@ class _Reader:
 
 def _implied_scale(words: set[str], numbers: list[float]) -> Scale | None:
     """Recommendations, votes, or letters with A best, where the scores are written so."""
-    if words & _RATE_VALUES.keys() and all(value <= 1 for value in numbers):
+    if words & RATE_VALUES.keys() and all(value <= 1 for value in numbers):
         return RATE_WORDS
     if not words or any(value >= 0 for value in numbers):
         return None
-    if letters := {grade[1] for word in words if (grade := _GRADE.fullmatch(word))}:
+    if letters := {grade[1] for word in words if (grade := GRADE.fullmatch(word))}:
         return word_scale([each.upper() for each in _LETTERS if each <= max(*letters, "b")][::-1])
-    if words & (_BETWEEN_RATE_WORDS.keys() - _VOTES.keys()):
+    if words & (BETWEEN_RATE_WORDS.keys() - VOTES.keys()):
         return RATE_WORDS
-    if votes := words & _VOTES.keys():
+    if votes := words & VOTES.keys():
         ends = {"reject", "accept"} if votes & {"reject", "accept"} else {"no", "yes"}
-        return _scale_of({word.capitalize(): _VOTES[word] for word in votes | ends})
+        return _scale_of({word.capitalize(): VOTES[word] for word in votes | ends})
     return None
 
 
@@ -175,8 +161,8 @@ def _with_words(scale: Scale | None, words: set[str]) -> Scale | None:
     values = {folded(word): value for word, value in scale.words}
     added = {}
     for word in words - values.keys():
-        if scale == RATE_WORDS and word in _BETWEEN_RATE_WORDS:
-            added[word.title()] = _BETWEEN_RATE_WORDS[word]
+        if scale == RATE_WORDS and word in BETWEEN_RATE_WORDS:
+            added[word.title()] = BETWEEN_RATE_WORDS[word]
         elif word[:-1] in values and word[-1] in _GRADE_STEPS and len(word) == 2:
             added[word.upper()] = round(values[word[:-1]] + _GRADE_STEPS[word[-1]], 1)
     return _scale_of(dict(scale.words) | added) if added else scale
@@ -191,125 +177,114 @@ def _word_values(scale: Scale | None, words: set[str], has_numbers: bool) -> dic
     """On a scale of numbers, the usual words are spread over it."""
     if scale is None or scale.words:
         return {folded(word): value for word, value in (scale.words if scale else ())}
-    shares = dict(_RATE_VALUES)
-    if words & _RATE_VALUES.keys():
-        shares |= _BETWEEN_RATE_WORDS
+    shares = dict(RATE_VALUES)
+    if words & RATE_VALUES.keys():
+        shares |= BETWEEN_RATE_WORDS
     elif not has_numbers:
-        shares |= _VOTES
+        shares |= VOTES
     return {word: scale.worst + share * scale.span for word, share in shares.items()}
 
 
-def _not_a_score(
-    draft: Draft, score_cell: ScoreCell, scale: Scale | None, cells: set[Cell]
-) -> InputError:
-    """`cells` are all the scores, which show whether this is a slip or one of a scale of words."""
-    words = {label(cell)[:30] for cell in cells if _word(cell) and not _word(cell)[0].isdigit()}
-    if mend := remedy(score_cell.score):
+def _unreadable(
+    raw: RawReviews, cells: ScoreCells, is_unread: Bools, scale: Scale | None
+) -> Iterator[BadCells]:
+    """Those that Excel got wrong, by their remedy, and then those that were typed."""
+    if not is_unread.any():
+        return
+    remedies = np.where(is_unread, mapped(remedy, cells.score), "")
+    for mend in filter(None, dict.fromkeys(remedies)):
         advice = Message(
-            "{mend}, or clear the cell if the {noun} was not reviewed.", mend=mend, noun=draft.noun
+            "{mend}, or clear the cell if the {noun} was not reviewed.", mend=mend, noun=raw.noun
         )
-        if score_cell.score is UNSAVED and draft.weights and not score_cell.criterion:
-            fix = Fix("criteria", criteria_option(draft.weights))
-            advice = Message("{mend}. Or, to use the criteria's mean, {fix}.", mend=mend, fix=fix)
-    else:
+        offers = []
+        if mend == remedy(UNSAVED) and raw.weights and raw.counted == [""]:
+            clause = Message("a review's score is the mean of its criteria")
+            offers = [Offer(clause, {"criteria": criteria_option(raw.weights)})]
+        yield cells.bad(remedies == mend, "not_a_score", _NOT_A_SCORE, advice, offers)
+        is_unread = is_unread & (remedies != mend)
+    if is_unread.any():
+        yield cells.bad(
+            is_unread, "not_a_score", _NOT_A_SCORE, *_about_text(cells, is_unread, scale)
+        )
+
+
+def _about_text(
+    cells: ScoreCells, is_unread: Bools, scale: Scale | None
+) -> tuple[Message, list[Offer]]:
+    """Advise on text in place of scores: a scale of words, a mark for no score, or a slip."""
+    words = {label(cell) for cell in cells.distinct_scores if word_in(cell)}
+    texts = list({folded(label(cell)): label(cell) for cell in cells.score[is_unread]}.values())
+    has_numbers = any(_figure(cell) is not None for cell in cells.distinct_scores)
+    ordered = len(words) <= _MOST_WORDS and (grades_in_order(words) or in_order_of_merit(words))
+    if ordered and not has_numbers:
+        clause = Message("the scores run {words:12} from worst to best", words=ordered)
+        return Message("It may be a word of your scale."), [
+            Offer(clause, {"scale": ",".join(ordered)})
+        ]
+    if 2 * is_unread.sum() > cells.is_filled.sum() and len(words) > _MOST_WORDS:
+        return Message("These may be the wrong cells: {fix}.", fix=Fix("scores_at")), []
+    if not has_numbers and not (scale and 2 * is_unread.sum() < cells.is_filled.sum()):
         advice = Message(
-            "Type {wanted}, or clear the cell. If it means not reviewed, {fix}.",
-            wanted=Message("one of {scale}", scale=str(scale))
-            if scale and scale.words
-            else Message("a number"),
-            fix=Fix("not_reviewed", label(score_cell.score)),
+            "If your scores are words ({words:12}), {fix} with all of them from worst to best, "
+            "such as poor,fair,good.",
+            words=sorted(words),
+            fix=Fix("scale"),
         )
-        if _word(score_cell.score) and (len(words) > _FEW_MARKS or not any(map(_figure, cells))):
-            advice = _words_advice(words)
-    return score_cell.refusal(
-        "holds {cell}, which is not a score. {advice}",
-        code="not_a_score",
-        cell=described(score_cell.score),
-        advice=advice,
-    )
+        return advice, []
+    wanted = Message("one of {scale}", scale=str(scale)) if scale and scale.words else "a number"
+    advice = Message("Type {wanted}, or clear the cell.", wanted=wanted)
+    # Text with a figure in it is an attempt at a score, which only the chair can mend.
+    if len(texts) > _MOST_MARKS or any(re.search(r"\d", text) for text in texts):
+        return advice, []
+    offers = [
+        Offer(Message("{texts!r} means not reviewed", texts=texts), {"not_reviewed": texts}),
+        Offer(
+            Message("{texts!r} is a score of 0", texts=texts),
+            {"read_as": [f"{text}=0" for text in texts]},
+        ),
+    ]
+    is_absence = all(re.fullmatch(_ABSENT, folded(text)) for text in texts)
+    return advice, offers[::-1] if is_absence else offers
 
 
-def _words_advice(words: set[str]) -> Message:
-    if ordered := in_order_of_merit(words):
-        return Message(
-            "If your scores are words, give them from worst to best: {fix}.",
-            fix=Fix("scale", ",".join(ordered)),
-        )
-    return Message(
-        "If your scores are words ({words:6}), {fix} with all of them from worst to best, such "
-        "as poor,fair,good.",
-        words=sorted(words),
-        fix=Fix("scale"),
-    )
-
-
-def criteria_option(names: Iterable[str]) -> str:
-    """These criteria as the option takes them."""
-    return ",".join(f'"{name}"' if "," in name else name for name in names)
-
-
-def _refuse_doubtful_figures(
-    score_cells: Sequence[ScoreCell], values: Floats, cells: set[Cell]
-) -> None:
+def _doubtful_figures(cells: ScoreCells) -> Iterator[BadCells]:
     """Beside 900, 1,250 may be a thousand and more. Beside 75, 80% is not 0.8."""
-    for least, figure, doubt in _DOUBTFUL_FIGURES:
-        texts = [cell for cell in cells if isinstance(cell, str)] if (values >= least).any() else []
-        if doubtful := {text for text in texts if re.fullmatch(figure, text.strip())}:
-            score_cell = next(
-                score_cell for score_cell in score_cells if score_cell.score in doubtful
-            )
-            raise score_cell.refusal(
-                "holds {cell}, which could be {doubt}.",
-                code="doubtful_figure",
-                cell=described(score_cell.score),
-                doubt=doubt,
-            )
+    for least, figure, doubt, advice in _DOUBTFUL_FIGURES:
+        texts = (cell for cell in cells.distinct_scores if isinstance(cell, str))
+        doubtful = {text for text in texts if re.fullmatch(figure, text.strip())}
+        if doubtful and (cells.value >= least).any():
+            chosen = holds(doubtful.__contains__, cells.score)
+            yield cells.bad(chosen, "doubtful_figure", doubt, advice)
 
 
-def _on_one_denominator(
-    draft: Draft, score_cells: Sequence[ScoreCell], values: Floats, cells: set[Cell]
-) -> Floats:
+def _on_one_denominator(cells: ScoreCells) -> tuple[Floats, list[Finding]]:
     """Among scores such as 8/10, 4/5 counts as 8. Each criterion may have its own denominator."""
-    fractions = {cell: found.out_of for cell in cells if (found := points(cell)) and found.out_of}
-    if not fractions:
-        return values
-    values = values.copy()
-    for criterion in dict.fromkeys(score_cell.criterion for score_cell in score_cells):
-        own = [n for n, score_cell in enumerate(score_cells) if score_cell.criterion == criterion]
-        values[own] = _converted(draft, [score_cells[n] for n in own], values[own], fractions)
-    return values
-
-
-def _converted(
-    draft: Draft, score_cells: list[ScoreCell], values: Floats, fractions: dict[Cell, float]
-) -> Floats:
-    out_of = np.array([fractions.get(score_cell.score) for score_cell in score_cells], dtype=float)
-    is_fraction = ~np.isnan(out_of + values)
-    if not is_fraction.any():
-        return values
-    usual = Counter(out_of[is_fraction].tolist()).most_common(1)[0][0]
-    plain = values[~is_fraction & ~np.isnan(values)]
-    # Unless the plain numbers are out of the same, 4/5 may mean "4 or 5", and 1/2 a half.
-    top = plain.max(initial=0)
-    is_their_scale = usual in _USUAL_DENOMINATORS and usual <= 2 * top
-    if top > usual or len(plain) > is_fraction.sum() and not is_their_scale:
-        score_cell = score_cells[int(np.argmax(is_fraction))]
-        raise score_cell.refusal(
-            "holds {cell}, which is not a score like the others. Type it as a plain number, or "
-            "type every score with what it is out of.{otherwise}",
-            otherwise=Message(" If its line holds no scores, {fix}.", fix=Fix("ignore"))
-            if draft.is_grid
-            else "",
-            code="doubtful_figure",
-            cell=described(score_cell.score),
-        )
-    if others := np.flatnonzero(is_fraction & (out_of != usual)).tolist():
-        draft.notices.append(
-            note(
-                "Scores out of another number were converted to scores out of {usual}: {places}.",
-                code="converted_scores",
-                usual=usual,
-                places=[score_cells[index].place for index in others],
+    fractions = {c: found.out_of for c in cells.distinct_scores if (found := points(c))}
+    if not any(fractions.values()):
+        return cells.value, []
+    findings: list[Finding] = []
+    values, out_of = cells.value.copy(), mapped(fractions.get, cells.score).astype(float)
+    has_denominator = ~np.isnan(out_of + values)
+    for criterion in dict.fromkeys(cells.criterion[has_denominator]):
+        is_own = (cells.criterion == criterion) & ~np.isnan(values)
+        is_fraction, plain = is_own & has_denominator, values[is_own & ~has_denominator]
+        usual = Counter(out_of[is_fraction].tolist()).most_common(1)[0][0]
+        # Unless the plain numbers are out of the same, 4/5 may mean "4 or 5", and 1/2 a half.
+        top = plain.max(initial=0)
+        is_their_scale = usual in _USUAL_DENOMINATORS and usual <= 2 * top
+        if top > usual or len(plain) > is_fraction.sum() and not is_their_scale:
+            advice = Message("Type a plain number, or type every score with what it is out of.")
+            fault = Message("not a score like the others")
+            findings.append(cells.bad(is_fraction, "doubtful_figure", fault, advice))
+        elif (converted := is_fraction & (out_of != usual)).any():
+            values[converted] *= usual / out_of[converted]
+            findings.append(
+                note(
+                    "Scores out of another number were converted to scores out of {usual}: "
+                    "{places}.",
+                    code="converted_scores",
+                    usual=usual,
+                    places=cells.places(converted),
+                )
             )
-        )
-    return np.where(is_fraction, values * usual / out_of, values)
+    return values, findings

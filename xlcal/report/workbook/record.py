@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple
 
 from xlcal.panel import Panel
+from xlcal.reading.layout import POINTING_OPTIONS
 from xlcal.report.styles import Styles, put
 from xlcal.report.workbook.checksums import Checksum
 from xlcal.results import Result
@@ -54,7 +55,7 @@ class StoredPanel:
 
 @dataclass(frozen=True)
 class Record:
-    """Ids are in the order of the input. A change to the fields needs a new `FORMAT`."""
+    """Ids are in the order of the input. A new field needs a default, or else a new `FORMAT`."""
 
     standings: dict[str, Standing]
     options: dict[str, Any] | None  # None where an anonymous copy had to leave some out
@@ -72,6 +73,9 @@ class Record:
     direction_stated: bool = False
     assumed: list[dict[str, str]] = field(default_factory=list)
     warnings: list[tuple[str, str, list[str]]] = field(default_factory=list)  # code, text, fixes
+    layouts: list[dict[str, Any]] = field(default_factory=list)
+    pointed: list[list[Any]] = field(default_factory=list)  # each a `Pointed`
+    as_read: list[list[Any]] = field(default_factory=list)  # each a `SheetAsRead`
     # What xlcal wrote on the other sheets, to tell it from what the chair typed.
     headings: dict[str, list[str]] = field(default_factory=dict)  # by sheet, of submissions' tables
     review_headings: dict[str, str] = field(default_factory=dict)  # by key
@@ -86,7 +90,9 @@ def record_of(result: Result) -> Record:
     options = stored_options(result.settings)
     basics: dict[str, Any] = {
         "standings": standings(result),
-        "options": None if anonymous and _may_name_someone(options) else options,
+        "options": None
+        if anonymous and (_may_name_someone(options) or result.settings.scores_at)
+        else options,
         "is_anonymous": anonymous,
         "scale": asdict(reading.reviews.scale),
         "titles": dict(panel.titles),
@@ -104,6 +110,9 @@ def record_of(result: Result) -> Record:
         is_grid=receipt.is_grid,
         direction_stated=receipt.direction_stated,
         assumed=[asdict(assumption) for assumption in receipt.assumed],
+        layouts=list(receipt.layouts),
+        pointed=list(map(list, reading.pointed)),
+        as_read=list(map(list, reading.as_read)),
         warnings=[
             (n.code, n.message, [fix.option for fix in n.parts.fixes()] if n.parts else [])
             for n in reading.notices
@@ -162,8 +171,12 @@ def stored_options(settings: Settings) -> dict[str, Any]:
         given["accept"] = ",".join(map(str, settings.accept))
     if settings.criteria:
         given["criteria"] = dict(settings.criteria)
-    given.pop("conflicts", None)
-    return given
+    # What was pointed at is stored with its headings instead, since those may move.
+    return {
+        name: value
+        for name, value in given.items()
+        if name not in ("conflicts", "yes", *POINTING_OPTIONS)
+    }
 
 
 def _may_name_someone(options: dict[str, Any]) -> bool:

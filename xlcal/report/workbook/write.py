@@ -9,6 +9,7 @@ from xlsxwriter import Workbook
 
 from xlcal.report.styles import Styles
 from xlcal.report.workbook import table_sheets
+from xlcal.report.workbook.as_read_sheet import add_as_read
 from xlcal.report.workbook.charts import add_charts
 from xlcal.report.workbook.decisions_sheet import add_decisions, add_set_aside, filled_in
 from xlcal.report.workbook.entries import DECISIONS, SET_ASIDE, Entries, is_chairs
@@ -39,6 +40,8 @@ def _pages(styles: Styles, result: Result, entries: Entries) -> Iterator[Page]:
         yield table_sheets.add_changes(styles, result)
     if vanished := entries.vanished(result.reading.reviews.submissions):
         yield add_set_aside(styles, entries, vanished)
+    if result.reading.as_read:
+        yield add_as_read(styles, result.reading.as_read)
     yield add_charts(styles, result)
     yield table_sheets.add_ranking(styles, result)
     yield table_sheets.add_reviewers(styles, result)

@@ -12,7 +12,7 @@ from xlcal.excel.templates.quick.leniency import adjusted_mean_and_leniency
 from xlcal.excel.templates.quick.order import ABOVE, BELOW, CUT, NO_CUT, SWITCHED_OFF
 from xlcal.ranks import ranks
 from xlcal.reading.from_range import read_scores
-from xlcal.reading.template import is_placeholder
+from xlcal.reading.vocabulary.headings import is_placeholder
 from xlcal.settings import Settings
 
 NO_SCORES = "The ranking appears here as you type scores."
@@ -46,7 +46,7 @@ def _unreviewed(axis: Axis, titles: Sequence[str] = ()) -> list[dict[str, Any]]:
     return [
         {"name": name, "title": title, "reviews": 0}
         for name, title in zip_longest(axis.names, titles, fillvalue="")
-        if not is_placeholder(name, axis.noun)
+        if not is_placeholder(name)
     ]
 
 

@@ -1,1 +1,0 @@
-"""What detection knows of lists: tables whose columns name reviewers, submissions and scores."""

@@ -1,0 +1,1 @@
+"""Files that state their own layout: templates, score sheets, formulas and defined names."""

@@ -1,0 +1,204 @@
+"""Score sheets that have come back, with the assignments beside them, as one panel's reviews."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from xlcal.messages import Message
+from xlcal.notices import Notice, warning
+from xlcal.reading.clean.identities import submission_key
+from xlcal.reading.extract import extract_all
+from xlcal.reading.findings import Finding, NotRead, Skipped
+from xlcal.reading.raw import Description, Fact, Found, Person
+from xlcal.reading.stored.score_sheets.copies import Copy, returned
+from xlcal.reading.stored.score_sheets.deals import by_deal, check_one_event, shared_weights
+from xlcal.reading.stored.score_sheets.handout import (
+    ASSIGNMENTS,
+    SCORE,
+    Pair,
+    digest,
+    score_sheet,
+    unmarked_score_sheet,
+)
+from xlcal.scale import folded, parse_scale
+from xlcal.settings import Options, Settings, settings_from
+from xlcal.sheets.cells import Book
+from xlcal.sheets.values import label
+
+Files = Sequence[tuple[Path, Book]]
+
+_FIRST_ROUND_MISSING = warning(
+    "These are only a further round's score sheets. Give the first round's folder or file as well, "
+    "or its reviews are not counted.",
+    code="first_round_missing",
+)
+
+
+@dataclass(frozen=True)
+class ScoreSheets:
+    found: Found
+    options: Options  # those that the sheets store
+    paths: set[Path]  # of the score sheets and the assignments
+
+
+def read_score_sheets(files: Files, options: Options) -> ScoreSheets | None:
+    """None if there is no score sheet among the files."""
+    settings, copies = settings_from(options), _copies(files)
+    if not copies:
+        return None
+    listings = [(path, book) for path, book in files if _lists_assignments(path, book)]
+    paths = {copy.path for copy in copies} | {path for path, _ in listings}
+    deals = by_deal(copies)
+    findings: list[Finding] = [*check_one_event(deals)]
+    weights, handout = shared_weights(deals, settings), copies[0].handout
+    rounds = [_dealt_pairs(deal) for deal in deals]
+    findings += _add_listings(listings, rounds)
+    dealt = set().union(*rounds)
+    back = returned(copies, list(weights) or [SCORE], dealt, settings)
+    raw, of_cells = extract_all(back.tables)
+    people = [person for copy in copies for person in (copy.dealt_to, copy.table.person)]
+    submissions = [name for copy in copies for name in copy.handout.submissions]
+    submissions += [name for _, name in sorted(dealt | back.answered)]
+    raw = replace(
+        raw,
+        people=[*people, *map(Person, sorted({name for name, _ in dealt} - dict(people).keys()))],
+        submissions=submissions,
+        descriptions=_descriptions(copies),
+        weights=weights,
+        conflicts=[
+            *_known_conflicts(copies, submissions),
+            *((Person(a), b) for a, b in back.declared),
+        ],
+        assigned=sorted(dealt | back.answered),
+        most_reviews={
+            c.dealt_to.name: most for c in copies if (most := c.handout.most_reviews) is not None
+        },
+        stored_scale=settings.scale or parse_scale(handout.scale),
+    )
+    findings += [*back.notices, *of_cells, *_outstanding(rounds, back.answered, settings)]
+    findings += [
+        Skipped("without a score", len(dealt - back.answered)),
+        Skipped("marked 'conflict'", len(back.declared)),
+    ]
+    if deals[0][0].handout.is_extra and len(paths) == len(files):
+        findings.append(_FIRST_ROUND_MISSING)
+    findings += map(NotRead, _other_sheets(files, copies))
+    ignored = filter(None, map(settings.ignores, handout.weights))
+    findings += [NotRead(Message("{name!r}: ignored", name=name), name) for name in ignored]
+    return ScoreSheets(Found(back.tables, raw, findings), {"scale": handout.scale}, paths)
+
+
+def _copies(files: Files) -> list[Copy]:
+    sheets = [
+        (path, replace(sheet, is_among_files=True)) for path, book in files for sheet in book.sheets
+    ]
+    marked = [score_sheet(sheet) for _, sheet in sheets]
+    handouts = {found.handout.deal: found.handout for found in marked if found}.values()
+    return [
+        Copy(path, found)
+        for (path, sheet), known in zip(sheets, marked, strict=True)
+        if (found := known or unmarked_score_sheet(sheet, handouts))
+    ]
+
+
+def _other_sheets(files: Files, copies: list[Copy]) -> list[Message]:
+    """Those in the same workbook as a score sheet."""
+    read = defaultdict(set)
+    for copy in copies:
+        read[copy.path].add(copy.table.sheet.name)
+    return [
+        Message("a sheet ({name!r})", name=sheet.title)
+        for path, book in files
+        for sheet in book.sheets
+        if path in read and sheet.rows and sheet.name not in read[path]
+    ]
+
+
+def _descriptions(copies: list[Copy]) -> list[Description]:
+    facts: dict[str, dict[str, Fact]] = {"title": {}, "track": {}, "cost": {}}
+    for copy in copies:
+        for name, known in copy.handout.submissions.items():
+            for role in facts.keys() & known.keys():
+                fact = Fact(name, known[role], copy.table.sheet, copy.table.heading_row, 1)
+                facts[role].setdefault(name, fact)
+    return [Description(role, "", list(own.values())) for role, own in facts.items()]
+
+
+def _dealt_pairs(deal: list[Copy]) -> set[Pair]:
+    return {(copy.dealt_to.name, name) for copy in deal for name in copy.handout.submissions}
+
+
+def _lists_assignments(path: Path, book: Book) -> bool:
+    """A file of conflicts has the same headings, so the name counts as well."""
+    headings = [folded(label(cell)) for cell in book.sheets[0].rows.get(1, {}).values()]
+    return folded(path.name).startswith(ASSIGNMENTS) and headings == ["reviewer", "submission"]
+
+
+def _add_listings(listings: Files, rounds: list[set[Pair]]) -> Iterator[NotRead]:
+    """Add to the rounds what only assignments.csv knows of: a sheet that is in no folder."""
+    known = {submission_key(name) for dealt in rounds for _, name in dealt}
+    for path, book in listings:
+        rows = list(book.sheets[0].rows.values())[1:]
+        pairs = {(_as_dealt(row[1]), _as_dealt(row[2])) for row in rows if {1, 2} <= row.keys()}
+        if known.isdisjoint(submission_key(name) for _, name in pairs):
+            yield NotRead(Message("{file}, which fits no score sheet", file=path.name))
+            continue
+        own_round = max(rounds, key=lambda dealt: len(dealt & pairs))
+        if own_round.isdisjoint(pairs):  # none of its sheets is here
+            own_round = set()
+            rounds.append(own_round)
+        with_sheet = {reviewer for reviewer, _ in own_round}
+        own_round.update(pair for pair in pairs if pair[0] not in with_sheet)
+
+
+def _as_dealt(cell: object) -> str:
+    """Without the apostrophe that kept a spreadsheet from running it."""
+    text = label(cell)
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+
+
+def _known_conflicts(copies: list[Copy], submissions: list[str]) -> list[tuple[Person, str]]:
+    """Give those that were known when the sheets were dealt."""
+    by_digest = {digest(name): name for name in set(submissions)}
+    return [
+        (copy.dealt_to, by_digest[key])
+        for copy in copies
+        for key in copy.handout.conflicts
+        if key in by_digest
+    ]
+
+
+def _outstanding(
+    rounds: list[set[Pair]], answered: set[Pair], settings: Settings
+) -> Iterable[Notice]:
+    no_longer_asked = set(map(folded, settings.drop_reviewers))
+    withdrawn = set(map(submission_key, settings.drop_submissions))
+    silent: set[str] = set()
+    gaps = defaultdict(list)
+    for dealt in rounds:
+        returned = {reviewer for reviewer, _ in dealt & answered}
+        for reviewer, submission in sorted(dealt - answered):
+            if folded(reviewer) in no_longer_asked or submission_key(submission) in withdrawn:
+                continue
+            if reviewer in returned:
+                gaps[reviewer].append(submission)
+            else:
+                silent.add(reviewer)
+    if silent:
+        yield warning(
+            "No filled score sheet has come back from {count:reviewer}: {names:30}. The ranking "
+            "rests on the scores that are in.",
+            code="sheets_not_returned",
+            count=len(silent),
+            names=sorted(silent),
+        )
+    if gaps:
+        yield warning(
+            "Unscored on the sheets that came back: {gaps:20}.",
+            code="unscored",
+            gaps=[
+                Message("{names} (by {reviewer})", names=names, reviewer=reviewer)
+                for reviewer, names in gaps.items()
+            ],
+        )

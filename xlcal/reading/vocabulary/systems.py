@@ -1,0 +1,175 @@
+"""What conference systems call their columns. To add a system, add a `System` to `SYSTEMS`.
+
+Each role has patterns for a whole plain heading, the most telling first.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from xlcal.reading.vocabulary.headings import (
+    ID,
+    PERSON,
+    RATING,
+    SURENESS,
+    THING,
+    TITLE,
+    TRACK,
+    matches,
+)
+
+Patterns = tuple[str, ...]
+
+NOBODY = ("", "anonymous")
+BARE_NAME = r"(?:full |user ?)?name|who|user"
+ANYONE = rf"{BARE_NAME}|e-?mail.*"  # a reviewer's, or as well an author's
+_ALSO_DETAILS = "(?:contribution|session|abstract|application)"  # a criterion, a slot, a text
+
+
+@dataclass(frozen=True)
+class System:
+    name: str | None = None
+    signature: Patterns = ()  # all of these headings together identify the system
+    reviewer: Patterns = (
+        rf"{PERSON}(?:'s)? ?name|name (?:of |des |der |du |de la )?(?:the )?{PERSON}s?",
+        rf"{PERSON}s?|(?:reviewed|evaluated|scored|rated|judged) by",
+        "your (?:full )?name",
+        BARE_NAME,
+    )
+    # Tells namesakes apart, and stands in where there is no name.
+    reviewer_key: Patterns = (
+        rf"{PERSON}(?:'s)?[ -]?e-?mail.*|(?:your )?e-?mail(?: address)?",
+        rf"{PERSON}[ -]?{ID}",
+    )
+    per_paper_reviewer: Patterns = ("signatures?",)
+    subreviewer: Patterns = ()  # the parts of a name which, where filled, replaces the reviewer's
+    subreviewer_key: Patterns = ()
+    submission: Patterns = (
+        rf"{THING}s?[ -]?{ID}|{ID} (?:of|de la|des|der) (?:the )?{THING}s?|pid",
+        rf"(?!{_ALSO_DETAILS}){THING}s?",
+        rf"(?:which|what|select|choose)\b.*\b{THING}\b.*|{THING} (?:being|under|you|to be) .*",
+        "number|forum",
+        TITLE,
+        rf"{_ALSO_DETAILS}s?",
+        ID,
+    )
+    title: Patterns = (TITLE,)
+    track: Patterns = (TRACK,)
+    score: Patterns = (
+        rf".*\boverall\W+(?:\w+ )?(?:{RATING}|quality|impression|opinion|judge?ment)\b.*"
+        r"|(?:q\d+ \()?overall\W*(?:value\))?"
+        r"|ove ?(?:mer|eva|rat|sco|rec|ass)",
+        rf"(?:(?:review|{PERSON}(?:'s)?|{THING}|your|my|final|total|raw) ?)?{RATING}s?|total",
+        rf"(?=.*\boverall\b).*\b(?:{RATING}|rate|recommend|judge)\b.*",
+    )
+    confidence: Patterns = (r".*confiden(?!tial).*|rev ?con|conf", rf".*{SURENESS}(?!tial).*")
+    version: Patterns = ("version|revision",)
+    time: Patterns = (
+        "(?:last )?(?:modified|updated)(?: at| on| time)?",
+        "timestamp|completion time",
+        "(?:review )?date",
+    )
+    time_of_day: Patterns = ("time",)
+    slot: Patterns = ()  # with the submission and the member, it identifies a review in any version
+    packed: Patterns = ()  # a column with lines of `Label: score`
+    ignored: Patterns = ()
+    sheet_is_track: bool = False
+    is_form: bool = False  # its rows are responses, in the order of time
+    has_accounts: bool = False  # so the reviewer_key is the reviewer's own
+    better_export: str = (
+        "Download the export with one row for each review and the reviewer's name: in HotCRP, "
+        "Download > Reviews > Scores; in EasyChair, Conference data download; in CMT, "
+        "Export to Excel > Reviews; in pretalx, Export reviews."
+    )
+
+    @property
+    def is_export(self) -> bool:
+        """Whether a conference system wrote the file, and so checked its scores."""
+        return bool(self.name) and not self.is_form
+
+
+PLAIN = System()
+
+SYSTEMS = (
+    System(
+        "EasyChair",
+        signature=("submission #", "member (?:#|name)", "scores|total score"),
+        reviewer=("member name",),
+        reviewer_key=("member #",),
+        subreviewer=("reviewer first name", "reviewer last name"),
+        subreviewer_key=("reviewer email", "reviewer person #"),
+        score=(PLAIN.score[0], rf"(?:final )?{RATING}"),
+        ignored=("total score", "#"),  # the total may take in the reviewer's confidence
+        slot=("number",),
+        packed=("scores",),
+        has_accounts=True,
+    ),
+    System(
+        "Microsoft CMT",
+        signature=("paper id", r"q\d+ ?\(.*"),
+        reviewer_key=("reviewer email",),
+        score=(
+            PLAIN.score[0],
+            rf"q\d+ ?\({PLAIN.score[1].replace('|total', '')}\W*(?:value\))?",
+            PLAIN.score[2],
+        ),
+        ignored=("reviewer number",),
+        sheet_is_track=True,
+        has_accounts=True,
+        better_export="As a chair, choose Actions > Export to Excel > Reviews in CMT.",
+    ),
+    System(
+        "HotCRP",
+        signature=("paper", "title", "review|reviewer ?name|ove ?mer|overall merit"),
+        # HotCRP cuts each word of a field's name to three letters.
+        score=(*PLAIN.score, "rec"),
+        confidence=(*PLAIN.confidence, "con|exp"),
+        ignored=("review",),
+        has_accounts=True,
+        better_export="Signed in to HotCRP as a chair, choose Download > Reviews > Scores.",
+    ),
+    System(
+        "pretalx",
+        signature=(
+            rf"proposal (?:id|title)|einreichungs-?(?:id|titel)|(?:{ID}|titre) de la proposition",
+            "text|texte|reviewer (?:name|email)|score in .*",
+        ),
+        reviewer=(*PLAIN.reviewer, "nom d[eu] (?!.*proposition).*"),
+        reviewer_key=(*PLAIN.reviewer_key, "(?:adresse )?(?:e-?mail|courriel) d[eu] .*"),
+        submission=("proposal id|einreichungs-?id", *PLAIN.submission),
+        title=("einreichungs-?titel|titre de la proposition", TITLE),
+        score=("score|bewertung|punktzahl|wertung|note",),
+        has_accounts=True,
+        better_export="In pretalx, export the reviews again with Reviewer name ticked.",
+    ),
+    System(
+        "Microsoft Forms",
+        signature=("id", "start time", "completion time"),
+        version=("id",),
+        is_form=True,
+        better_export="Set the form to record names, or add a question for the reviewer's name.",
+    ),
+    System(
+        "Google Forms",
+        signature=("timestamp", r"email address|username|your name|.*\[.+\]"),
+        reviewer_key=(*PLAIN.reviewer_key, "username"),
+        is_form=True,
+        better_export="Set the form to collect email addresses, or ask for the reviewer's name.",
+    ),
+    System(
+        "OpenReview",
+        signature=("number|forum", "rating|recommendation|signatures?"),
+        submission=("(?:paper |submission )?number", "forum"),
+        better_export=(
+            "No standard OpenReview export names reviewers. Fetch the reviews through its API, "
+            "and add a reviewer column with the profile behind each signature."
+        ),
+    ),
+)
+
+
+@lru_cache(maxsize=256)
+def system_of(headings: tuple[str, ...]) -> System:
+    for system in SYSTEMS:
+        if all(any(matches(pattern, cell) for cell in headings) for pattern in system.signature):
+            return system
+    return PLAIN
