@@ -8,7 +8,8 @@ import xlsxwriter
 
 from tests.files import read, triples, warnings_of, write_csv, write_xlsx
 from xlcal import InputError
-from xlcal.sheets import delimited, xlsx
+from xlcal.sheets import delimited
+from xlcal.sheets.formats import xlsx
 
 NAMES = ["Zoë Müller", "François, Jr.", "Ångström; Ö", "O’Neil"]
 GRID = [["Reviewer", "P1", "P2"], *([name, n + 0.5, 2] for n, name in enumerate(NAMES))]

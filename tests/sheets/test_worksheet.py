@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from tests.files import write_xlsx
 from tests.sheets.test_files import rezipped
-from xlcal.sheets import worksheet
 from xlcal.sheets.cells import UNSAVED, Formula
 from xlcal.sheets.files import load
+from xlcal.sheets.formats import worksheet
 
 CELLS = st.one_of(
     st.none() | st.booleans() | st.integers(-(10**9), 10**9) | st.floats(-1e9, 1e9),

@@ -37,7 +37,7 @@ def load(path: Path, encoding: str | None = None) -> tuple[Book, Source]:
     data = _bytes(path)
     source = Source(label(path.name), hashlib.sha256(data).hexdigest())
     if _ZIP.match(data):
-        from xlcal.sheets.xlsx import read_xlsx
+        from xlcal.sheets.formats.xlsx import read_xlsx
 
         return read_xlsx(data, path.name), source
     text, used = _decoded(data, path.name, encoding)
@@ -90,7 +90,7 @@ def _bytes(path: Path) -> bytes:
 def _book(text: str, path: Path) -> Book:
     start = text.lstrip()[:200]
     if start.startswith("<") and start.partition(">")[0][1:2] in "?!WwHhTt":
-        from xlcal.sheets.spreadsheetml import read_spreadsheetml
+        from xlcal.sheets.formats.spreadsheetml import read_spreadsheetml
 
         return read_spreadsheetml(text, path.name)
     if path.suffix.lower() == ".json" or "".join(start.split()).startswith(("[{", '{"')):

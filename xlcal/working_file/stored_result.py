@@ -55,7 +55,7 @@ class StoredResult:
         return self._parsed(None)
 
     def _parsed(self, names: set[str] | None) -> dict[str, Sheet]:
-        from xlcal.sheets.xlsx import read_xlsx  # openpyxl is slow to import
+        from xlcal.sheets.formats.xlsx import read_xlsx  # openpyxl is slow to import
 
         if names and names.isdisjoint(_sheet_names(self._index)):
             return {}

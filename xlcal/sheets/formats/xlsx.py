@@ -16,9 +16,9 @@ from openpyxl.xml.constants import SHARED_STRINGS
 from xlcal.messages import Message
 from xlcal.notices import InputError
 from xlcal.sheets.cells import Book
+from xlcal.sheets.formats.worksheet import Style, read_strings, read_worksheet
 from xlcal.sheets.formulas import with_hollow_formulas
 from xlcal.sheets.limits import MOST_BYTES, MOST_CELLS, check_limit, check_table
-from xlcal.sheets.worksheet import Style, read_strings, read_worksheet
 
 _SAVE_AS = Message(
     "Open it in Excel or LibreOffice, and use Save As with the type Excel Workbook (.xlsx)."

@@ -1,0 +1,1 @@
+"""A reader for each kind of workbook file, and what they share."""
