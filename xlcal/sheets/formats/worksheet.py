@@ -16,9 +16,7 @@ from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from xlcal.sheets.cells import (
     UNSAVED,
-    Area,
     Cell,
-    Formatted,
     Formula,
     Position,
     Row,
@@ -26,13 +24,13 @@ from xlcal.sheets.cells import (
     column_number,
     parse_reference,
 )
+from xlcal.sheets.formats.common import merged_across, merged_down, padded
 from xlcal.sheets.formulas import sums_up
 
 _NS = f"{{{SHEET_MAIN_NS}}}"
 _VALUE, _FORMULA, _INLINE, _TEXT, _RUN = (_NS + tag for tag in ("v", "f", "is", "t", "r"))
 _TRUE = ("1", "true")
 _CHUNK = 1 << 15  # bytes parsed at a time, so that a long sheet is never held as a tree
-_WIDEST_MERGE = 1000  # columns; a wider one is a title across the whole sheet
 
 
 class Style(NamedTuple):
@@ -58,8 +56,8 @@ def read_worksheet(
         name,
         dict(sorted(cells.rows.items())),
         hidden=state != "visible",
-        merged=_merged_down(cells.rows, merges),
-        merged_across=_merged_across(cells.rows, merges),
+        merged=merged_down(cells.rows, merges),
+        merged_across=merged_across(cells.rows, merges),
         formulas=cells.formulas,
         computed=frozenset(at for at, formula in cells.formulas.items() if sums_up(formula.text)),
         hidden_rows=frozenset(cells.hidden_rows),
@@ -170,32 +168,14 @@ def _text(string: Element) -> str:
 
 def _number(text: str, style: Style | None) -> Cell:
     value = int(text) if text.lstrip("-").isdigit() else float(text)
-    if style and style.epoch:
+    return styled(value, style) if style else padded(value, None)
+
+
+def styled(value: float, style: Style) -> Cell:
+    """A number, or the date or id that its style makes of it."""
+    if style.epoch:
         try:
             return from_excel(value, style.epoch, timedelta=style.is_duration)
         except (OverflowError, ValueError):
             return "#VALUE!"
-    if style and style.padding and float(padded := format(value, style.padding)) == value:
-        shown = Formatted(value)
-        shown.text = padded
-        return shown
-    return value if value == value else None  # NaN is a blank
-
-
-def _merged_down(rows: dict[int, Row], merges: list[Area]) -> dict[Position, Cell]:
-    merged = {}
-    for top, left, bottom, _ in merges:
-        row = top + 1
-        while left in rows.get(top, ()) and row <= bottom and row in rows:
-            merged[row, left] = rows[top][left]
-            row += 1
-    return merged
-
-
-def _merged_across(rows: dict[int, Row], merges: list[Area]) -> dict[Position, Cell]:
-    return {
-        (top, column): rows[top][left]
-        for top, left, _, right in merges
-        if left in rows.get(top, ())
-        for column in range(left + 1, min(right, left + _WIDEST_MERGE) + 1)
-    }
+    return padded(value, style.padding)
