@@ -9,7 +9,7 @@ import xlsxwriter
 from tests.files import read, triples, warnings_of, write_csv, write_xlsx
 from xlcal import InputError
 from xlcal.sheets import delimited
-from xlcal.sheets.formats import xlsx
+from xlcal.sheets.formats import archive, xlsx
 
 NAMES = ["Zoë Müller", "François, Jr.", "Ångström; Ö", "O’Neil"]
 GRID = [["Reviewer", "P1", "P2"], *([name, n + 0.5, 2] for n, name in enumerate(NAMES))]
@@ -23,11 +23,11 @@ SHEET = "xl/worksheets/sheet1.xml"
 
 def rezipped(path, change):
     """`change` maps a part's name and bytes to its new bytes."""
-    with zipfile.ZipFile(path) as archive:
-        parts = {name: archive.read(name) for name in archive.namelist()}
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(path) as file:
+        parts = {name: file.read(name) for name in file.namelist()}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as file:
         for name, data in parts.items():
-            archive.writestr(name, change(name, data))
+            file.writestr(name, change(name, data))
     return path
 
 
@@ -127,8 +127,8 @@ def cut_short(path):
 
 
 def as_ods(path):
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("content.xml", "<document/>")
+    with zipfile.ZipFile(path, "w") as file:
+        file.writestr("content.xml", "<document/>")
 
 
 def strict(_, data):
@@ -153,7 +153,7 @@ def entities(name, data):
             lambda path: rezipped(path, lambda name, data: data[:-200] if name == SHEET else data),
             "cut short",
         ),
-        (lambda path: path.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600)), "password.*Save As"),
+        (lambda path: path.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600)), "damaged.*Save As"),
         (as_ods, "OpenDocument.*Save As"),
         (lambda path: rezipped(path, strict), "Strict Open XML.*Save As"),
         (lambda path: rezipped(path, entities), "XML entities"),
@@ -226,7 +226,7 @@ def test_past_the_limits_a_file_is_refused_before_it_is_stored(tmp_path, monkeyp
     rezipped(path, lambda _, data: data.replace(b"</row>", b"<c/>" * 2_000_000 + b"</row>", 1))
     with pytest.raises(InputError, match="limit"):
         read(path)
-    monkeypatch.setattr(xlsx, "MOST_BYTES", 1_000_000)
+    monkeypatch.setattr(archive, "MOST_BYTES", 1_000_000)
     with pytest.raises(InputError, match="1,000,000 bytes unpacked"):
         read(path)
 

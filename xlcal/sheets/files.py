@@ -28,18 +28,16 @@ _WHICH_ENCODING = Fix(
 )
 # What no Western language has: four accented letters in a row, or a symbol inside a word.
 _GARBLED = re.compile(r"[^\x00-\x7f\s–—…]{4}|[^\W\d][¡-©¬¯±³¶¸¹¼-¿†‡ƒ‰ˆ˜“„‚‹›][^\W\d]")
-_ZIP = re.compile(rb"PK[\x00-\x1f]")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_WORKBOOK = re.compile(rb"PK[\x00-\x1f]|" + _COMPOUND_FILE)
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm")
 
 
 def load(path: Path, encoding: str | None = None) -> tuple[Book, Source]:
     data = _bytes(path)
     source = Source(label(path.name), hashlib.sha256(data).hexdigest())
-    if _ZIP.match(data):
-        from xlcal.sheets.formats.xlsx import read_xlsx
-
-        return read_xlsx(data, path.name), source
+    if _WORKBOOK.match(data):
+        return _workbook(data, path.name), source
     text, used = _decoded(data, path.name, encoding)
     if not used.startswith("utf-8"):
         in_doubt = used == "cp1252" and not encoding and _GARBLED.search(text) is not None
@@ -50,7 +48,7 @@ def load(path: Path, encoding: str | None = None) -> tuple[Book, Source]:
 def load_text(path: Path, encoding: str | None = None) -> str | None:
     """None for a workbook."""
     data = _bytes(path)
-    return None if _ZIP.match(data) else _decoded(data, path.name, encoding)[0]
+    return None if _WORKBOOK.match(data) else _decoded(data, path.name, encoding)[0]
 
 
 def encoding_doubt(source: Source) -> Message:
@@ -77,14 +75,23 @@ def _bytes(path: Path) -> bytes:
         raise InputError(
             "{file} is empty. Download or save it again.", code="empty_file", file=path.name
         )
-    if data.startswith(_COMPOUND_FILE):
-        raise InputError(
-            "{file} is an old binary .xls workbook, or has a password. Open it in Excel, remove "
-            "any password, and use Save As with the type Excel Workbook (.xlsx).",
-            code="unsupported_file",
-            file=path.name,
-        )
     return data
+
+
+def _workbook(data: bytes, name: str) -> Book:
+    from xlcal.sheets.formats.archive import is_open_document
+
+    if data.startswith(_COMPOUND_FILE):
+        from xlcal.sheets.formats.xls import read_xls
+
+        return read_xls(data, name)
+    if is_open_document(data, name):
+        from xlcal.sheets.formats.ods import read_ods
+
+        return read_ods(data, name)
+    from xlcal.sheets.formats.xlsx import read_xlsx
+
+    return read_xlsx(data, name)
 
 
 def _book(text: str, path: Path) -> Book:
