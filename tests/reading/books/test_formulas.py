@@ -94,5 +94,5 @@ def test_a_review_just_past_the_range_is_a_warning(tmp_path):
 
 def test_a_range_that_needs_working_out_is_a_warning(tmp_path):
     path = workbook(tmp_path, "=RATE_SCORES(TRANSPOSE(marks))")
-    reading, _ = read_files([path], {"sheet": "My marks", "reviewers_in": "rows", "keep": "Budget"})
+    reading, _ = read_files([path], {"sheet": "My marks", "reviewers_in": "rows"})
     assert "Results!A3 sets --range" in warnings_of(reading)

@@ -35,6 +35,8 @@ _BREAKS = re.compile(r"[\s_.,'’/-]+")
 
 def lookalikes(cleaned: Cleaned, settings: Settings) -> Iterator[Finding]:
     reviews, people = cleaned.scores.rubric.reviews, cleaned.rosters.people
+    if cleaned.raw.context.is_grid and len(cleaned.raw.context.areas) == 1:
+        return  # each name is typed once, so no slip can split it in two
     for names, own, other, with_emails in (
         (cleaned.rosters.submissions.names, reviews.submission, reviews.reviewer, {}),
         (people.names, reviews.reviewer, reviews.submission, people.keys),

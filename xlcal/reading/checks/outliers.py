@@ -30,9 +30,10 @@ _LARGER, _SMALLER = 1.5, 3
 _OVER_THEIR_TOP = 2  # times the smaller scale's top, which the others must give on average
 _BEYOND_DOUBT = 4  # the factor where a scale is declared, or the reviewer gave few scores
 # How far zeros must lie below their submissions' other scores, in those scores' standard
-# deviations, by how many other signs there are: a table with no gap at all, and more zeros than
-# there are of the next score up.
-_ZERO_DISTANCES = {1: 4.0, 2: 2.5}
+# deviations, by how many other signs there are: a table with no gap at all and zeros for most
+# submissions, and far more zeros than there are of the next score up.
+_MOST_SUBMISSIONS = 0.75
+_ZERO_DISTANCES = (6.0, 4.0, 2.5)
 
 
 def outliers(cleaned: Cleaned, declared: Scale | None) -> list[Finding]:
@@ -95,12 +96,13 @@ def _zeros_stand_for_blanks(scored: ScoreCells, is_declared: bool) -> bool:
     if is_zero.sum() < 2 or len(distinct) < 3 or distinct[0] < 0:
         return False
     reviewers, submissions = len(np.unique(scored.reviewer)), len(np.unique(scored.submission))
-    is_full = len(scored) == reviewers * submissions
+    is_full = len(scored) == reviewers * submissions and reviewers > 1
     if is_full and 2 * is_zero.sum() > len(scored):
         return True
-    signs = int(is_full) + int(is_zero.sum() >= counts[0])
+    reach_most = len(np.unique(scored.submission[is_zero])) >= _MOST_SUBMISSIONS * submissions
+    signs = int(is_full and reach_most) + int(is_zero.sum() > 2 * (counts[0] + 1))
     freedom = len(others) - len(np.unique(others.submission))
-    if is_declared or not signs or not freedom:
+    if is_declared or not freedom:
         return False
     means = _means_without(scored, is_zero)
     beside_zeros = means[scored.submission[is_zero]]

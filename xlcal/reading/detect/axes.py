@@ -149,6 +149,7 @@ def _likelihood(sharing: Sharing) -> float:
         len(submission.names) >= 2 * len(reviewer.names),
         submission.kind is Kind.ROWS,
         any(a.number < b.number for a in reviewer.columns for b in submission.columns),
+        any(a.number < b.number for a in submission.columns for o in others for b in o.columns),
     )
     return evidence - HINT * (is_by_convention and not others) + sum(signs) / 2
 

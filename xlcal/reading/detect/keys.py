@@ -110,6 +110,8 @@ def _holds_scores(pool: Pool, column: Line) -> bool:
     ]
     if not texts or any(agreements(column, text.labels) for text in texts):
         return False
+    if len(texts) == 1 and matches(words.PERSON, texts[0].heading):
+        return False
     is_id = ids_evidence(column, pool.columns) >= IdEvidence.CONSECUTIVE
     rows, distinct = pool.count_distinct([*texts[:1], column])
     is_key = len(texts) == 1 and rows == distinct and (texts[0].repeats or column.repeats)
@@ -145,6 +147,10 @@ def _is_surely_name(column: Line) -> bool:
     return not column.holds_scores or has_id_heading(column) or not column.holds_numbers
 
 
+def _is_occasion(column: Line) -> bool:
+    return matches(words.OCCASION, column.heading)
+
+
 def _crossing(pool: Pool, names: list[Line], columns: list[Line]) -> list[Line]:
     """Find two columns that each repeat, but together tell the rows apart, as a list's do."""
     repeating = [column for column in names if column.repeats]
@@ -152,7 +158,7 @@ def _crossing(pool: Pool, names: list[Line], columns: list[Line]) -> list[Line]:
     pairs = [pair for pair in pairs if _is_plausible(pool, pair, columns)]
     if not pairs:
         return []
-    pair = max(pairs, key=lambda pair: sum(map(_is_surely_name, pair)))
+    pair = max(pairs, key=lambda pair: sum(_is_surely_name(c) or _is_occasion(c) for c in pair))
     # A grid's other columns may cross by chance. It has a name for each row, ahead of its scores.
     scores = [c for c in without(columns, *names) if c.holds_scores] or columns[-1:]
     sides = [c for c in names if pool.are_told_apart([c]) and c.number < scores[0].number]

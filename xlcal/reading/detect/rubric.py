@@ -71,7 +71,8 @@ class Evidence:
     @cached_property
     def totals(self) -> dict[Line, Total]:
         found = find_totals([c for c in self.columns if c.holds_numbers and not self._is_amount(c)])
-        return {line: total for line, total in found.items() if total.is_certain}
+        # A criterion that is the sum or the mean of the others by chance would change no place.
+        return {c: total for c, total in found.items() if total.is_certain or total.is_a_score}
 
     @cached_property
     def free(self) -> list[Line]:

@@ -204,7 +204,12 @@ def _oddity(
     is_inside = others[0].number < line.number < others[-1].number
     if line.number < side:
         return Message("stands before the names")
-    if matches(_SELDOM_SCORES, line.heading) and not (is_inside and not is_full):
+    is_in_turn = is_inside and not is_full
+    if (
+        matches(_SELDOM_SCORES, line.heading)
+        and not is_in_turn
+        and (are_reviewers or _is_no_title(line, others))
+    ):
         return Message("is headed like something else")
     if are_reviewers and _is_odd_one_out(line, others):
         return Message("is not named like the others")
@@ -227,6 +232,13 @@ def _oddity(
     if line.decimals > max(other.decimals for other in others) + 1:
         return Message("has decimals, as if it were worked out from the others")
     return _oddity_in_a_reviewer(line, others) if are_reviewers and not is_inside else None
+
+
+def _is_no_title(line: Line, others: list[Line]) -> bool:
+    """No person is called Day or Room, but a film may be. So here it takes more than the word."""
+    is_last = line.number > others[-1].number
+    is_a_figure = matches(words.FIGURE, line.heading) or len(line.cells) == 1
+    return is_last and is_a_figure or all("0" in series(other.heading) for other in others)
 
 
 def _not_in_totals(lines: list[Line], totals: dict[Line, Total], settings: Settings) -> list[Line]:
@@ -266,7 +278,8 @@ def _oddity_in_a_reviewer(line: Line, others: list[Line]) -> Message | None:
         return None
     if _numbers_groups(list(own)):
         return Message("counts in groups, as a day or a room would")
-    if len(others) > 2 and all(len(other.cells) < len(line.cells) for other in others):
+    is_telling = len(others) > 2 and (len(own) >= 2 * BEYOND_CHANCE or len(set(own)) == 1)
+    if is_telling and all(len(other.cells) < len(line.cells) for other in others):
         return Message("is the only one with no gap, and does not follow the others")
     return None
 

@@ -60,8 +60,9 @@ def _stated_test(table: Table, text: str) -> RowTest:
     columns = [n for n, heading in table.headings.items() if plain(heading.text) == plain(wanted)]
     if len(columns) == 1:
         return RowTest(columns[0], table.headings[columns[0]].text, value, must_equal)
-    if re.fullmatch("[A-Z]{1,3}", wanted) and column_number(wanted) <= table.sheet.width:
-        return RowTest(column_number(wanted), wanted, value, must_equal)
+    letters = wanted.upper()
+    if re.fullmatch("[A-Z]{1,3}", letters) and column_number(letters) <= table.sheet.width:
+        return RowTest(column_number(letters), letters, value, must_equal)
     choices = (heading.text or column_letters(n) for n, heading in table.headings.items())
     raise InputError(
         "No one column is headed {wanted!r}. {fix:^}, or a column's letter, before the =.",

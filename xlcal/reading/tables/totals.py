@@ -5,8 +5,10 @@ Idea  Demo  Zut      Each line near an end is tried as the sum, the mean and so 
 2     5     7        so it takes more figures to show, and even then is only in doubt.
 """
 
+import re
 import warnings
 from collections.abc import Iterator, Sequence
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +20,10 @@ from xlcal.reviews import Floats
 
 ROUNDING = 0.0501  # of a figure that is shown with one decimal
 OFF_SCALE = 1.5  # times the highest score, for a figure that is none
-_HINT = rf"{words.TOTAL}|{words.FIGURE}|score|final|max|min|highest|lowest|ave|ø|n|sd|std|stdev"
+_HINT = (
+    rf"(?:{words.TOTAL}|{words.FIGURE}|score|point)s?|final|overall|weighted|of"
+    r"|max|min|highest|lowest|ave|ø|n|sd|std|stdev"
+)
 _SLIPS = 0.15  # the share of hand-added totals that may be wrong
 _SPARE_ROWS = 3  # beyond one for each unknown weight, so that a fit is no accident
 _FEWEST_TELLING = 4  # figures whose parts differ; in fewer, the winner may be a sum by chance
@@ -33,33 +38,43 @@ class Total(NamedTuple):
     is_certain: bool
 
 
+class _Usual(NamedTuple):
+    """What a line of scores looks like in this table."""
+
+    top: float
+    decimals: float
+
+
 def find_totals(lines: Sequence[Line]) -> dict[Line, Total]:
     lines = [line for line in lines if line.figures]
     if len(lines) < 3:
         return {}
     keys = sorted({key for line in lines for key in line.figures})[:SAMPLED_CELLS]
     figures = {line: np.array([line.figures.get(key) for key in keys], float) for line in lines}
-    usual_top = float(np.quantile([line.top for line in lines], 0.5, method="lower"))
-    usual_decimals = float(np.quantile([line.decimals for line in lines], 0.5, method="lower"))
+    usual = _Usual(median_low(c.top for c in lines), median_low(c.decimals for c in lines))
     is_narrow, totals = len(lines) <= _NARROW, dict[Line, Total]()
     trailing = range(2 if is_narrow else len(lines) - _EDGE, len(lines))
     for index, step in [*((n, -1) for n in trailing), *((n, 1) for n in range(_EDGE)[::-1])]:
-        if index >= len(lines) or (line := lines[index]) in totals:
+        if index >= len(lines) or (line := lines[index]) in totals or _has_weight(line):
             continue
-        stands_out = _is_hinted(line) or line.top > usual_top or line.decimals > usual_decimals
-        if not (stands_out or index + 1 == len(lines)) or _has_weight(line):
+        stands_out = line.top > usual.top or line.decimals > usual.decimals or _is_headed(line)
+        if not (stands_out or index + 1 == len(lines)):
             continue
         beyond = lines[:index][::-1] if step < 0 else lines[index + 1 :]
         nearest = [other for other in beyond if other not in totals]
-        for count in range(len(nearest), max(1, 0 if is_narrow else len(nearest) - 4), -1):
-            if total := _total(line, nearest[:count][::step], figures):
+        # Among many runs one may fit by chance, so only a line that stands out may be a subtotal.
+        fewest = max(2, len(nearest) - (0 if not stands_out else _NARROW if is_narrow else 3))
+        for count in range(len(nearest), fewest - 1, -1):
+            if total := _total(line, nearest[:count][::step], figures, usual):
                 totals[line] = total
                 break
     return totals
 
 
-def _is_hinted(line: Line) -> bool:
-    return words.mentions(_HINT, line.heading)
+def _is_headed(line: Line) -> bool:
+    """`Final rank` and `Mean (raw)` are headed as totals. `Total recall` is a title."""
+    own = re.findall(r"[^\W\d]+", words.plain(re.sub(r"\(.*\)", "", line.heading)))
+    return bool(own) and all(re.fullmatch(_HINT, word) for word in own)
 
 
 def _has_weight(line: Line) -> bool:
@@ -67,7 +82,9 @@ def _has_weight(line: Line) -> bool:
     return weighted(line.heading).weight not in (None, 100)
 
 
-def _total(line: Line, parts: list[Line], figures: dict[Line, Floats]) -> Total | None:
+def _total(
+    line: Line, parts: list[Line], figures: dict[Line, Floats], usual: _Usual
+) -> Total | None:
     own, others = figures[line], np.array([figures[part] for part in parts])
     counts = (~np.isnan(others)).sum(axis=0)
     is_there = ~np.isnan(own) & (counts > 0)
@@ -76,15 +93,23 @@ def _total(line: Line, parts: list[Line], figures: dict[Line, Floats]) -> Total 
     own, others = own[is_there], others[:, is_there]
     patterns = {tuple(each[~np.isnan(each)]) for each in others.T}
     telling = sum(len(set(pattern)) > 1 for pattern in patterns)
-    highest = max(part.top for part in parts)
-    is_finer = line.decimals > max(part.decimals for part in parts)
-    is_unlike = telling >= _FEWEST_TELLING and (is_finer or line.top > highest)
-    is_off_scale = all(line.top > OFF_SCALE * other.top for other in figures if other is not line)
-    is_odd = is_finer or is_off_scale or telling >= BEYOND_CHANCE
-    is_suspect = is_odd and parts[-1].number < line.number
+    highest = max(usual.top, *(part.top for part in parts))
+    is_finer = line.decimals > max(usual.decimals, *(part.decimals for part in parts))
+    is_unlike = telling >= _FEWEST_TELLING and (is_finer or line.top > OFF_SCALE * highest)
+    is_unlike |= telling >= 2 * BEYOND_CHANCE and line.top > highest
     # Max and Min are also people, so their figures have to fit more often.
-    is_headed = _is_hinted(line) and not words.matches("max|min|n|sd", line.heading)
-    is_certain = is_unlike or is_headed or _is_hinted(line) and telling > 1
+    is_headed = _is_headed(line) and (
+        telling > 1 or not words.matches("max|min|n|sd", line.heading)
+    )
+    is_certain = is_unlike or is_headed
+    is_off_scale = all(line.top > OFF_SCALE * other.top for other in figures if other is not line)
+    is_last_and_larger = line is next(reversed(figures)) and line.top > highest
+    is_odd = (
+        is_finer
+        or is_off_scale
+        or telling >= (_FEWEST_TELLING if is_last_and_larger else BEYOND_CHANCE)
+    )
+    is_suspect = is_odd and parts[-1].number < line.number
     if not telling or len(own) < 2 or not (is_certain or is_suspect):
         return None
     slack = min(ROUNDING if line.decimals < 2 else ROUNDING / 5, ROUNDING * highest)
