@@ -64,6 +64,17 @@ def rooms(kind: str, seed: int, size: Size = (60, 15), insight: float = 0.0) -> 
     return _dealt(panel, room[:, None] * EACH + np.arange(EACH), rng)
 
 
+def linked_rooms(kind: str, seed: int, size: Size = (60, 15), insight: float = 0.0) -> Panel:
+    """Such rooms, where a judge of the first also reviews one submission of each other room."""
+    panel, rng = rooms(kind, seed, size, insight), np.random.default_rng([seed, 2])
+    reviews = panel.reviews
+    what = reviews.submission[np.unique(reviews.reviewer // EACH, return_index=True)[1][1:]]
+    who = np.arange(len(what)) % EACH
+    given = reviews.reviewer, reviews.submission, reviews.score
+    linked = map(np.append, given, (who, what, panel.scores(who, what, rng)))
+    return replace(panel, reviews=numbered(*linked, reviews.scale))
+
+
 def second_round(kind: str, seed: int, size: Size = USUAL) -> Panel:
     """Two reviews each. The better half get two more, from another third of the reviewers."""
     panel, rng = _start(kind, seed, size)

@@ -31,9 +31,9 @@ def default_result(reviews: Reviews, piles: str = "auto") -> Result:
     return analyse(replace(_READING, panel=Panel(reviews)), settings)
 
 
-def default_ranking(reviews: Reviews) -> Estimates:
+def default_ranking(reviews: Reviews, piles: str = "auto") -> Estimates:
     """The default result's ranks and scores, in half the time."""
-    fit = fit_combined(reviews)
+    fit = fit_combined(reviews, piles)
     scores = {"combined": fit.score.value, "mean": reviews.mean_by_submission(reviews.unit)}
     nobody_withdrawn = np.zeros(len(reviews.submissions), dtype=bool)
     return estimates_of(
@@ -59,11 +59,11 @@ def correlation(score: Floats, truth: Floats) -> float:
 
 def wrong_per_100(score: Floats, truth: Floats) -> float:
     """Submissions on the wrong side of the cut, likewise on average over ties in either."""
-    found, true = _share_accepted(score), _share_accepted(truth)
+    found, true = share_accepted(score), share_accepted(truth)
     return float(100 * np.mean(found * (1 - true) + true * (1 - found)))
 
 
-def _share_accepted(score: Floats) -> Floats:
+def share_accepted(score: Floats) -> Floats:
     ahead = ranks(score) - 1
     return np.clip((slots_for(len(score)) - ahead) / (last_places(score) - ahead), 0, 1)
 

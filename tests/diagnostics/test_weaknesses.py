@@ -22,7 +22,7 @@ def test_uneven_piles_are_reported_with_both_causes():
 def test_separate_rooms_are_told_what_was_assumed_and_how_to_say_otherwise(insight):
     notice = notices(rooms("fair", 0, insight=insight).reviews)["separate_groups"]
     assert "assumed" in notice.message
-    assert notice.parts.fixes() == [Fix("piles", "sorted")]
+    assert notice.parts.fixes() == [Fix("piles", "random")]
 
 
 @pytest.mark.parametrize("piles", ["random", "sorted"])

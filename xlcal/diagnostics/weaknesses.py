@@ -74,11 +74,11 @@ def _about_piles(
             code="separate_groups",
             count=groups.count,
             groups=named_groups(groups, reviews),
-            assumption=_assumed_of_groups(fit, piles),
+            assumption=_assumed_of_groups(piles),
         )
 
 
-def _assumed_of_groups(fit: CombinedFit, piles: str) -> Message:
+def _assumed_of_groups(piles: str) -> Message:
     if piles == "sorted":
         return Message("Since piles are said to be sorted, the gaps between groups count as real.")
     if piles == "random":
@@ -86,18 +86,10 @@ def _assumed_of_groups(fit: CombinedFit, piles: str) -> Message:
             "Since piles are said to be random, the combined model puts part of the gaps between "
             "groups down to leniency."
         )
-    if fit.uneven_piles:
-        return Message(
-            "The combined model assumed that groups differ in leniency no more than colleagues "
-            "do, and takes the rest of the gaps between them for real. If you know that some "
-            "groups were given stronger submissions, {fix}.",
-            fix=Fix("piles", "sorted"),
-        )
     return Message(
-        "The combined model assumed that submissions were dealt to the groups at random, and puts "
-        "part of the gaps between them down to leniency. If some groups were given stronger "
-        "submissions, {fix}.",
-        fix=Fix("piles", "sorted"),
+        "The gaps between groups are assumed to be real, as the plain mean assumes. If the "
+        "submissions were dealt to the groups at random, {fix}.",
+        fix=Fix("piles", "random"),
     )
 
 

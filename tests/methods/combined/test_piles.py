@@ -5,14 +5,19 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
+from benchmarks.coverage import judge, pooled
 from benchmarks.designs import DESIGNS, areas, at_random, overlapping, rooms, second_round
-from benchmarks.panels import KINDS, numbered
+from benchmarks.panels import KINDS, numbered, simulate
+from benchmarks.rooms import ROOMS
 from benchmarks.scoring import column, correlation, default_result
+from tests.files import SAMPLES
+from xlcal import rank_file
 from xlcal.methods.combined import constants
 from xlcal.methods.combined.fit import fit_combined
 from xlcal.methods.combined.observations import observe
 from xlcal.methods.combined.piles import find_piles
 from xlcal.methods.mean import plain_mean
+from xlcal.methods.overlap import linked_groups
 
 LARGE = (1200, 360)  # too large to decompose exactly
 
@@ -23,7 +28,8 @@ def gain_over_mean(panel, piles="auto"):
 
 
 def chance_uneven(panel):
-    return find_piles(observe(panel.reviews), "auto").chance_uneven
+    group = linked_groups(panel.reviews).of_submission
+    return find_piles(observe(panel.reviews), "auto", group).chance_uneven
 
 
 @pytest.mark.parametrize("design", ["Areas", "Bidding", "Presorted", "Sorted"])
@@ -54,6 +60,41 @@ def test_careless_reviewers_hide_part_of_a_piles_strength_and_the_fit_restores_i
 def test_rooms_that_are_said_to_be_sorted_keep_their_levels(kind):
     panels = [rooms(kind, seed, insight=1.0) for seed in range(5)]
     assert np.mean([gain_over_mean(panel, "sorted") for panel in panels]) > -0.015
+
+
+@pytest.mark.parametrize("design", ["Sorted, 16 × 6", "Sorted, 27 × 9", "Roughly sorted, 48 × 12"])
+def test_separate_rooms_keep_their_levels_by_default(design):
+    gains = [gain_over_mean(ROOMS[design]("biased", seed)) for seed in range(10)]
+    assert np.mean(gains) > -0.015 and min(gains) > -0.08
+
+
+def test_rooms_that_are_said_to_be_random_gain_from_it():
+    assert np.mean([gain_over_mean(rooms("biased", seed), "random") for seed in range(10)]) > 0.03
+
+
+def test_the_room_with_the_best_scores_is_not_marked_down_for_them():
+    result = rank_file(SAMPLES / "meeting/sorted-rooms.csv", scale="1:7", method="combined")
+    assert correlation(-column(result, "rank"), column(result, "mean")) > 0.9
+
+
+def test_a_stray_group_does_not_stop_the_rest_from_being_calibrated():
+    reviews = at_random("biased", 0, (57, 21)).reviews
+    given = reviews.reviewer, reviews.submission, reviews.score
+    stray = [21, 21, 22, 22], [57, 58, 57, 58], [5, 3, 6, 3]
+    with_stray = fit_combined(numbered(*map(np.append, given, stray), reviews.scale))
+    assert with_stray.score.value[:57] == pytest.approx(fit_combined(reviews).score.value, abs=0.01)
+
+
+def test_gaps_between_rooms_count_as_real_but_not_as_sure():
+    panels = [rooms("biased", seed) for seed in range(12)]
+    assert pooled([judge(panel) for panel in panels])["Rank"].mean() > 0.84
+
+
+def test_a_submission_alone_in_its_group_does_not_vouch_for_itself():
+    reviews = simulate("noisy", 100, 270, seed=0).reviews
+    group = linked_groups(reviews).of_submission
+    alone = np.bincount(group)[group] == 1
+    assert alone.sum() > 20 and np.ptp(fit_combined(reviews).pile_strength[alone]) < 1e-9
 
 
 @pytest.mark.parametrize("design", ["Areas", "Bidding", "Presorted", "Sorted"])

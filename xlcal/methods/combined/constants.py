@@ -78,7 +78,6 @@ SMALL_PANEL_WIDENING = 6
 SMALL_PANEL_REVIEWS = 24
 FEW_REVIEWERS_WIDENING = 10  # the centre's variance grows by this over the number of reviewers
 PILE_WIDENING = 2.5  # on what uneven piles add, since the fit takes their strength as known
-DOUBT_IF_UNLINKED = 0.6  # the share of that which separate groups add, whatever their scores
 
 # The verdict. Tuned, so that fair panels are seldom told that calibration helps.
 CLEAR_EVIDENCE = 3.5  # the log likelihood ratio of held-out reviews, plus the next

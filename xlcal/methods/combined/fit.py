@@ -36,7 +36,7 @@ class CombinedFit:
     held_out: Floats  # the score that all the other reviews lead us to expect from this one
     # For the panel.
     review_sd: float  # how far one more review, by a typical stranger, would be from the quality
-    uneven_piles: bool  # they probably differ in strength, or the chair says so
+    uneven_piles: bool  # within a linked group, as the scores suggest or the chair says
     unequal_reliability: float  # the log Bayes factor for reviewers differing in it
 
 
@@ -46,7 +46,7 @@ def fit_combined(reviews: Reviews, piles: str = "auto") -> CombinedFit:
         return _all_alike(reviews)
     reviewed, active = reviews.submission_counts > 0, reviews.reviewer_counts > 0
     data, groups = observe(reviews), linked_groups(reviews)
-    found = find_piles(data, piles, float(np.mean(groups.of_reviewer[reviews.reviewer] > 0)))
+    found = find_piles(data, piles, groups.of_submission[reviewed])
     posterior = propagate(data, found.strength)
     hyper, quality = posterior.hyper, score_submissions(data, posterior)
 

@@ -15,7 +15,7 @@ that few reviewers cross, and strength is taken to vary along such modes. Within
 are in units of the noise's. docs/derivation.md has the steps.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -58,33 +58,52 @@ class _Hypotheses:
         return float(logsumexp(self.log_likelihood) - np.log(len(self.log_likelihood)))
 
 
-def find_piles(data: Observations, piles: str, unlinked: float = 0.0) -> Piles:
+def find_piles(data: Observations, piles: str, group: Ints) -> Piles:
     """`piles` is `random` or `sorted` where the chair knows, and otherwise `auto`.
 
-    `unlinked` is the share of the reviews outside the largest linked group. Between separate groups
-    the scores cannot rule uneven piles out, so the doubt stays even where no strength is applied.
+    `group` numbers each submission's linked group. No score can show whether a gap between two
+    groups is strength or leniency. It is taken for strength, as the plain mean takes it.
     """
-    level = np.zeros(len(data.counts))
     if piles == "random" or data.loads.max() == 1:
-        return Piles(0.0, level)
+        return Piles(0.0, np.zeros(len(data.counts)))
     probe_vectors = probes(len(data.counts), _fingerprints(data))
     disagreement = _disagreement(data, probe_vectors)
+    gap = data.means - _centring(group) @ data.means - data.means.mean()
+    levelled = replace(data, score=data.score - gap[data.submission])
+    within = _within_groups(levelled, piles, group, disagreement, probe_vectors)
+    # One that is alone in its group has no pile, and would only vouch for itself.
+    has_pile = np.bincount(group)[group] > 1
+    strength = within.strength + gap * has_pile
+    variance = within.added_variance + _gap_variance(data, group, disagreement) * has_pile
+    return Piles(within.chance_uneven, strength - strength.mean(), variance)
+
+
+def _gap_variance(data: Observations, group: Ints, disagreement: _Disagreement) -> Floats:
+    """Each group's level is off by its reviewers' mean offset, less the whole field's."""
+    people = np.bincount(group[data.submission], data.of_reviewer(1 / data.loads))
+    variance = disagreement.offset_ratio * disagreement.noise_variance / people
+    share = np.bincount(group) / len(group)
+    return ((1 - 2 * share) * variance + share**2 @ variance)[group]
+
+
+def _within_groups(
+    data: Observations, piles: str, group: Ints, disagreement: _Disagreement, probe_vectors: Floats
+) -> Piles:
     if piles == "sorted":
         chance, sizes = 1.0, constants.SORTED_PILE_SIZES
     else:
-        chance, sizes = _chance_uneven(data, disagreement, probe_vectors), constants.PILE_SIZES
-
+        chance = _chance_uneven(data, group, disagreement, probe_vectors)
+        sizes = constants.PILE_SIZES
     share = float(np.interp(chance, constants.PILE_CHANCE_RANGE, (0, 1)))
-    doubt = max(share, constants.DOUBT_IF_UNLINKED * unlinked)
-    if doubt == 0:
-        return Piles(chance, level)
-    modes = _modes(data, disagreement, np.zeros_like(data.counts), probe_vectors)
+    if share == 0:
+        return Piles(chance, np.zeros(len(data.counts)))
+    modes = _modes(data, disagreement, group, probe_vectors)
     fits, noise = _fit_hypotheses(modes, sizes), disagreement.noise_variance
     strength = _strength(modes, fits) * np.sqrt(noise / data.counts)
     strength -= strength.mean()
     # If piles are uneven, offsets are less well known, and the strength that is left out is missed.
     of_offsets = constants.PILE_WIDENING * _added_variance(modes, fits) * noise / len(data.score)
-    return Piles(chance, share * strength, doubt * (of_offsets + ((1 - share) * strength) ** 2))
+    return Piles(chance, share * strength, share * (of_offsets + ((1 - share) * strength) ** 2))
 
 
 def _fingerprints(data: Observations) -> Floats:
@@ -118,7 +137,9 @@ def _disagreement(data: Observations, probe_vectors: Floats) -> _Disagreement:
     return _Disagreement(variance * (1 - share), share / (1 - share))
 
 
-def _chance_uneven(data: Observations, disagreement: _Disagreement, probe_vectors: Floats) -> float:
+def _chance_uneven(
+    data: Observations, group: Ints, disagreement: _Disagreement, probe_vectors: Floats
+) -> float:
     """Good submissions may have had a second round, and that is no sign of uneven piles.
 
     So only submissions with equally many reviews are compared. Among those, a harsh reviewer's pile
@@ -126,7 +147,8 @@ def _chance_uneven(data: Observations, disagreement: _Disagreement, probe_vector
     far as the number of reviews goes with the scores.
     """
     by_count = np.unique(data.counts, return_inverse=True)[1]
-    modes = _modes(data, disagreement, by_count, probe_vectors)
+    comparable = np.unique(group * len(group) + by_count, return_inverse=True)[1]
+    modes = _modes(data, disagreement, comparable, probe_vectors)
     uneven, even = _fit_hypotheses(modes, constants.PILE_SIZES), _fit_hypotheses(modes, (0,))
     between = data.means - _centring(by_count) @ data.means
     selection = len(between) * between.var() / max(data.means.var(), TOLERANCE)
