@@ -78,7 +78,7 @@ def least_squares(points):
     reviewer, submission = np.nonzero(~np.isnan(points))
     count, mean = len(points), np.nanmean(points)
     design = np.hstack([np.eye(count)[reviewer], np.eye(points.shape[1])[submission]])
-    penalties = np.diag(np.sqrt([2] * count + [0.5] * points.shape[1]))
+    penalties = np.diag(np.sqrt([2] * count + [0] * points.shape[1]))
     target = np.concatenate([points[reviewer, submission] - mean, np.zeros(len(penalties))])
     effects = np.linalg.lstsq(np.vstack([design, penalties]), target, rcond=None)[0]
     return mean + effects[count:], effects[:count]

@@ -12,7 +12,7 @@ from xlcal.excel.templates.formulas import (
     sentence,
 )
 from xlcal.excel.templates.plan import GRID_SCORES, Axis, Plan
-from xlcal.excel.templates.quick.leniency import LENIENCY_PENALTY, MERIT_PENALTY
+from xlcal.excel.templates.quick.leniency import LENIENCY_PENALTY
 from xlcal.excel.templates.quick.order import add_fault, order_columns
 from xlcal.excel.templates.quick.scores import Reader
 
@@ -97,7 +97,7 @@ def _submission_columns(lines: _Lines, reviewers: _Lines, reader: Reader) -> dic
     columns = _read_line(lines, scores, reader) | {
         "unreadable": f"IF([@typed]=[@reviews],0,{first_where(reader.is_unreadable(scores))})",
         "plain mean": 'IF([@reviews]=0,"",[@total]/[@reviews])',
-        "divisor": f"[@reviews]+{MERIT_PENALTY}",
+        "divisor": "MAX([@reviews],1)",
         "raw merit": "([@total]-[@reviews]*[grand mean])/[@divisor]",
         "adjusted mean": f'IF({_IS_READY},[grand mean]+[@raw merit]-{met}/[@divisor],"")',
     }

@@ -9,10 +9,9 @@ import numpy as np
 
 from xlcal.reviews import Floats, Reviews
 
-# The ridge penalties, as numbers of imaginary reviews that show no leniency and no merit. Each is
-# the error's variance over the effect's: reviewers differ less than submissions do.
+# The ridge penalty: each reviewer's imaginary reviews that show no leniency. Merit has none, as
+# drawing it toward the middle would make a strong pile look like a lenient reviewer.
 LENIENCY_PENALTY = 2
-MERIT_PENALTY = 0.5
 
 
 def adjusted_mean_and_leniency(reviews: Reviews) -> tuple[Floats, Floats]:
@@ -20,7 +19,7 @@ def adjusted_mean_and_leniency(reviews: Reviews) -> tuple[Floats, Floats]:
     reviewed = np.zeros((len(reviews.reviewers), len(reviews.submissions)))
     reviewed[reviews.reviewer, reviews.submission] = 1
     centred = reviews.score - reviews.average
-    divisor = reviews.submission_counts + MERIT_PENALTY
+    divisor = np.maximum(reviews.submission_counts, 1)
     raw_merit = reviews.sum_by_submission(centred) / divisor
 
     # The normal equations, with the merits eliminated.
