@@ -20,7 +20,7 @@ def test_the_plain_mean_is_as_good_on_fair_panels(size):
     for seed in range(5):
         found = judged(simulate("fair", *size, seed).reviews)
         assert not found.calibration_helps
-        assert "the plain mean is as good" in found.text
+        assert "the plain mean is as good" in found.text and "weak" not in found.text
 
 
 @pytest.mark.parametrize("kind", ["biased", "careless"])
@@ -38,12 +38,12 @@ def test_leniency_that_falls_on_every_submission_alike_needs_no_calibration():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_scores_without_signal_are_called_that_even_where_leniency_differs(seed):
+def test_scores_without_signal_are_called_weak_even_where_leniency_differs(seed):
     rng = np.random.default_rng(seed)
     grid = 10 + rng.normal(0, 2, (9, 1)) + rng.normal(0, 2, (9, 20))
     found = judged(from_grid(grid.round().clip(0, 20), 0, 20))
     assert not found.calibration_helps
-    assert "almost no signal" in found.text
+    assert "signal in these scores is weak" in found.text
 
 
 @pytest.mark.parametrize(

@@ -57,8 +57,30 @@ def estimates_of(
     ranked_by = method
     if method == "auto":
         ranked_by = "combined" if calibration_helps else "mean"
-    rank = ranks(by_method[ranked_by])
+    rank, quality = ranks(by_method[ranked_by]), fit.quality
     if method == "auto":
         less_than_a_place = ranks(by_method["combined"]) / (len(rank) + 1)
         rank = ranks(-(rank + less_than_a_place))
-    return Estimates(by_method, ranked_by, rank, fit.quality, fit.quality_sd)
+        if ranked_by == "mean":
+            quality = falling_with_rank(quality, fit.quality_sd, rank)
+    return Estimates(by_method, ranked_by, rank, quality, fit.quality_sd)
+
+
+def falling_with_rank(quality: Floats, sd: Floats, rank: Floats) -> Floats:
+    """Return the nearest qualities that keep to the ranking, by isotonic regression.
+
+    The chances are drawn from these, and so cannot overrule the plain mean where the verdict does
+    not. Neighbours that the model would swap are pooled: 3, 1, 2 become 3, 1.5, 1.5.
+    """
+    order = np.argsort(rank)[: np.count_nonzero(~np.isnan(rank))]
+    pools: list[tuple[float, float, int]] = []  # mean, precision, size
+    for mean, precision in zip(quality[order].tolist(), (sd[order] ** -2).tolist(), strict=True):
+        size = 1
+        while pools and pools[-1][0] < mean:
+            mean_above, precision_above, size_above = pools.pop()
+            precision, size = precision + precision_above, size + size_above
+            mean += (mean_above - mean) * precision_above / precision
+        pools.append((mean, precision, size))
+    pooled = quality.copy()
+    pooled[order] = [mean for mean, _, size in pools for _ in range(size)]
+    return pooled

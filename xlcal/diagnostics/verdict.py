@@ -22,13 +22,14 @@ def verdict(reviews: Reviews, fit: CombinedFit) -> Verdict:
     shared = reviews.submission_counts[reviews.submission] > 1
     if obstacle := _obstacle(reviews, int(shared.sum())):
         return Verdict(False, obstacle)
-    if not _has_signal(reviews, fit, shared):
-        return Verdict(
-            False,
-            "These scores carry almost no signal: one reviewer's score of a submission says next "
-            "to nothing about another's. No method can rank them reliably, so treat the order as "
-            "close to chance.",
-        )
+    found = _whether_calibration_helps(reviews, fit, shared)
+    if _has_clear_signal(reviews, fit, shared):
+        return found
+    weak = "The signal in these scores is weak, so the order is unsure: go by the likely ranks."
+    return Verdict(found.calibration_helps, f"{weak} {found.text}")
+
+
+def _whether_calibration_helps(reviews: Reviews, fit: CombinedFit, shared: Bools) -> Verdict:
     reason = _how_reviewers_differ(reviews, fit, shared)
     if not reason:
         return Verdict(
@@ -45,7 +46,7 @@ def verdict(reviews: Reviews, fit: CombinedFit) -> Verdict:
     return Verdict(True, f"These reviewers differ enough for calibration to help. {reason}")
 
 
-def _has_signal(reviews: Reviews, fit: CombinedFit, shared: Bools) -> bool:
+def _has_clear_signal(reviews: Reviews, fit: CombinedFit, shared: Bools) -> bool:
     levelled = (reviews.unit - fit.leniency.value[reviews.reviewer])[shared]
     gain = _gain(np.mean((levelled - fit.score_without[shared]) ** 2), levelled.var())
     return gain >= constants.FAINT_SIGNAL or (

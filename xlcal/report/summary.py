@@ -62,13 +62,20 @@ def decision_lines(result: Result, front_end: FrontEnd = "command") -> list[Line
         )
         return [Line("decisions", "Decisions", text.worded(front_end)), *_finals(result)]
     if result.cuts[0].kind == "prizes":
-        return [*_prizes(result), *_finals(result)]
+        return [*_prizes(result), *_finals(result), *_whose_chances(result)]
     return [
         *(_budget(result, cut) for cut in result.cuts if cut.budget is not None),
         Line("decisions", "Decisions", _settled(result)),
         *_finals(result),
         *_doubt(result, front_end),
+        *_whose_chances(result),
     ]
+
+
+def _whose_chances(result: Result) -> Iterator[Line]:
+    if result.settings.method not in ("auto", "combined"):
+        text = f"They come from the combined model, so they need not follow {ranked_by(result)}."
+        yield Line("chances", "Chances", text)
 
 
 def _settled(result: Result) -> str:
