@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from xlcal.decisions.advice import linking_reviews, next_reviews, pivotal_reviews, without_each
+from xlcal.decisions.advice import linking_reviews, next_reviews, without_each
 from xlcal.decisions.estimates import Estimates, estimates_of
 from xlcal.decisions.finals import Finals, decided_by, final_words, overruled
 from xlcal.decisions.meeting import prepare_meeting
@@ -81,9 +81,9 @@ def analyse(
     estimates = estimates_of(
         scores, combined, settings.method, judged.calibration_helps, decided.withdrawn
     )
-    meeting = prepare_meeting(panel, estimates, combined, decided, settings)
     without = _without_each_review(fits, estimates, settings)
-    pivotal = pivotal_reviews(reviews, estimates, meeting.cut, without)
+    meeting = prepare_meeting(panel, estimates, without, combined, decided, settings)
+    pivotal = meeting.settlement.pivotal_reviews
     advised = next_reviews(estimates, meeting.cut, combined.review_sd, ids)
     # An anonymous panel holds no conflicts, so it cannot tell who may be asked.
     links = [] if settings.anonymous else linking_reviews(panel, groups, decided.withdrawn)

@@ -43,6 +43,8 @@ def test_decisions_fit_the_slots(rows, accept, method, bar, discuss, finals):
     assert sum(paper.p_accept for paper in papers) == pytest.approx(slots)
     assert set(result.agenda) == having(result, "discuss")
     assert result.cuts[0].contested == slots - count["accept"]
+    if discuss is None:
+        assert {review.submission for review in result.pivotal_reviews} <= set(result.agenda)
     if count["discuss"]:
         assert 0 < slots - count["accept"] < count["discuss"] + (discuss == 1)
     else:
@@ -75,7 +77,8 @@ def test_a_tie_across_the_cut_is_never_settled(options):
 
 def test_the_bars_decide_and_the_nearest_to_a_coin_toss_comes_first():
     result = ranked(BIASED, accept=12, accept_above=0.8, reject_below=0.3)
-    for paper in (s for s in result.submissions if "split" not in s.flags):
+    pivotal = {review.submission for review in result.pivotal_reviews}
+    for paper in (s for s in result.submissions if "split" not in s.flags and s.id not in pivotal):
         wanted = (
             "accept" if paper.p_accept > 0.8 else "reject" if paper.p_accept < 0.3 else "discuss"
         )
@@ -98,14 +101,16 @@ def test_what_is_discussed_leans_one_way_or_is_a_toss_up():
     assert len({paper.proposal for paper in papers}) == 5
 
 
-def test_a_single_review_settles_nothing_unless_most_have_only_one():
+def test_a_single_review_settles_nothing_and_lengthens_a_short_agenda_unless_most_have_only_one():
     result = ranked([*LADDER, ("W", "G", 0.5)], accept=2)
     assert by_id(result)["G"].p_accept < 0.1
     assert having(result, "discuss") == {"G", "B"}
     assert "One review is too few" in by_id(result)["G"].reason
     assert "nearest rival" in by_id(result)["B"].reason
     singles = [("W", f"G{n}", 0.5) for n in range(7)]
-    assert by_id(ranked(LADDER + singles, accept=2))["G0"].decision == "reject"
+    assert by_id(ranked(LADDER + singles, accept=2))["G0"].decision == "discuss"
+    assert by_id(ranked(LADDER + singles, accept=2, discuss=0))["G0"].decision == "reject"
+    assert by_id(ranked(LADDER + singles[:1], accept=2, discuss=0))["G0"].decision == "discuss"
     assert having(ranked([*LADDER, ("W", "G", 0.5)], accept=7), "accept") == set("ABCDEFG")
 
 
@@ -125,6 +130,34 @@ def test_a_split_that_the_plain_mean_puts_on_the_other_side_is_discussed():
     hurried = ranked(rows, discuss=0, **options)
     assert by_id(hurried)["A"].decision == "accept"
     assert "For A," in notice(hurried, "proposed_on_an_estimate")
+
+
+def test_what_hangs_on_one_review_is_discussed_whatever_its_chance():
+    """Without its 4, C would average 7 and pass B."""
+    rows = agreed(A=9, B=6.8, D=3, E=2) + list(zip("WXYZ", "CCCC", (7, 7, 7, 4), strict=True))
+    options = {"accept": 2, "scale": "0:10", "accept_above": 0.5, "reject_below": 0.5}
+    result = ranked(rows, **options)
+    assert having(result, "discuss") == {"B", "C"}
+    assert "hangs on one review" in by_id(result)["C"].reason
+    assert not notice(ranked(rows, discuss=0, **options), "agenda_too_long")
+
+
+def test_one_that_an_extreme_score_sank_is_discussed_although_the_model_is_sure():
+    """S7 has 7, 3 and 1. Without the 1 its mean is 5, where 4 would make the cut."""
+    path = SAMPLES / "meeting/sunk.csv"
+    result = xlcal.rank_file(path, scale="1:7", accept=4)
+    paper = by_id(result)["S7"]
+    assert "S7" not in {review.submission for review in result.pivotal_reviews}
+    assert paper.p_accept < 0.1 and paper.decision == "discuss"
+    hurried = xlcal.rank_file(path, scale="1:7", accept=4, discuss=0)
+    assert "S7" in notice(hurried, "proposed_on_an_estimate")
+
+
+def test_a_prize_that_an_extreme_score_gave_away_is_too_close_to_call():
+    """Without its 1, S7 would tie with S8 for the third."""
+    result = xlcal.rank_file(SAMPLES / "meeting/sunk.csv", scale="1:7", prizes=3)
+    assert ["S7" in place.too_close_to for place in result.cuts[0].places] == [False, False, True]
+    assert by_id(result)["S7"].proposal == "too close to call"
 
 
 @pytest.mark.parametrize("method", METHODS)

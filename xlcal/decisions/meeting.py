@@ -57,14 +57,20 @@ class _View:
 
 
 def prepare_meeting(
-    panel: Panel, estimates: Estimates, fit: CombinedFit, decided: Decided, settings: Settings
+    panel: Panel,
+    estimates: Estimates,
+    without: Floats,
+    fit: CombinedFit,
+    decided: Decided,
+    settings: Settings,
 ) -> Meeting:
+    """`without` has, for each review, the score that would rank its submission without it."""
     capacity, notices = capacity_of(panel, settings, ~decided.withdrawn, decided.accepted)
     by_chair = decided.any & ~decided.withdrawn
     nobody = decided_by([None] * len(by_chair))
-    view = unaided = _view(panel, estimates, fit, capacity, nobody, settings)
+    view = unaided = _view(panel, estimates, without, fit, capacity, nobody, settings)
     if by_chair.any():
-        view = _view(panel, estimates, fit, capacity, decided, settings, unaided.cut)
+        view = _view(panel, estimates, without, fit, capacity, decided, settings, unaided.cut)
 
     cut, settlement = view.cut, view.settlement
     against = _against_reviews(unaided.cut, decided)
@@ -99,6 +105,7 @@ def prepare_meeting(
 def _view(
     panel: Panel,
     estimates: Estimates,
+    without: Floats,
     fit: CombinedFit,
     capacity: Capacity,
     decided: Decided,
@@ -107,12 +114,13 @@ def _view(
 ) -> _View:
     names = panel.reviews.submissions
     cut = decide(estimates, capacity, decided)
-    settlement = settle(panel.reviews, estimates, cut, settings)
+    settlement = settle(panel.reviews, estimates, without, cut, settings)
     displaced = cut.side * (unaided or cut).side < 0
     why = reasons(panel, estimates, fit, cut, settlement, displaced)
     if capacity.kind != "prizes":
         return _View(cut, settlement, (), proposals(cut, settlement), why)
-    places = places_of(estimates, cut, decided, names)
+    holds, has_several = settlement.holds, panel.reviews.submission_counts > 1
+    places = places_of(estimates, cut, decided, (holds.pivotal | holds.split) & has_several, names)
     return _View(cut, settlement, places, prize_proposals(places, settlement, names), why)
 
 
@@ -221,8 +229,8 @@ def _about_agenda(panel: Panel, settlement: Settlement, most: int | None) -> Ite
         )
     if ids := ids_of(panel, settlement.passed_over):
         yield warning(
-            "For {ids}, the side of the cut hangs on an estimate of the reviewers, and the plain "
-            "mean does not bear it out. Read those reviews before you follow the proposal.",
+            "For {ids}, the side of the cut hangs on one extreme score, or on an estimate of the "
+            "reviewers. Read those reviews before you follow the proposal.",
             code="proposed_on_an_estimate",
             ids=ids,
         )

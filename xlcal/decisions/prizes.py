@@ -11,7 +11,7 @@ from xlcal.decisions.cut import Cut
 from xlcal.decisions.estimates import Estimates
 from xlcal.decisions.finals import Decided
 from xlcal.decisions.settling import Settlement
-from xlcal.decisions.threshold import BELOW
+from xlcal.decisions.threshold import ABOVE, BELOW
 from xlcal.panel import Panel
 from xlcal.ranks import by_falling, natural, ranks
 from xlcal.reviews import TOLERANCE, Bools
@@ -28,9 +28,12 @@ class Place:
 
 
 def places_of(
-    estimates: Estimates, cut: Cut, decided: Decided, names: tuple[str, ...]
+    estimates: Estimates, cut: Cut, decided: Decided, hangs: Bools, names: tuple[str, ...]
 ) -> tuple[Place, ...]:
-    """For final accepts and those not below the line, in the order of the ranking."""
+    """For final accepts and those not below the line, in the order of the ranking.
+
+    One whose side `hangs` on one of its reviews is too close to its nearest rival across the line.
+    """
     running = np.flatnonzero(_in_the_running(estimates, decided))
     field = np.array(by_falling(-estimates.rank, running, names), np.intp)
     winners = np.flatnonzero((decided.accepted | (cut.side > BELOW))[field])
@@ -38,6 +41,9 @@ def places_of(
         return ()
     rank, quality, sd = estimates.rank[field], estimates.quality[field], estimates.quality_sd[field]
     score = estimates.score[field]
+    side, hangs = cut.side[field], hangs[field]
+    last_in = rank == rank[side == ABOVE].max(initial=0)
+    first_out = rank == rank[side == BELOW].min(initial=np.inf)
     place = ranks(-rank[winners]).astype(np.intp)
     chance = np.where(
         place == 1,
@@ -49,6 +55,7 @@ def places_of(
         lead = np.sign(rank - rank[winner]) * (quality[winner] - quality)
         close = ndtr(lead / np.hypot(sd[winner], sd)) < CLEAR_LEAD
         close |= np.abs(score - score[winner]) <= TOLERANCE
+        close |= hangs[winner] & first_out | last_in[winner] & hangs & (side == BELOW)
         close[winner] = False
         return tuple(names[index] for index in field[close])
 

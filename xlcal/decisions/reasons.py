@@ -157,6 +157,7 @@ def _caveats(settlement: Settlement, displaced: Bools, tie_broken: Bools) -> lis
             " Its mean ties with another's at the cut, and only an estimate orders them.": (
                 tie_broken & ~holds.tied
             ),
+            " Its side of the cut hangs on one review.": holds.pivotal,
             " It is the nearest rival of one that is still open.": settlement.as_rival,
         }
     )

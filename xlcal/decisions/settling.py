@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xlcal.decisions.advice import pivotal_reviews, without_each
 from xlcal.decisions.cut import Cut, PoolLine
 from xlcal.decisions.estimates import Estimates
 from xlcal.decisions.flags import is_split
-from xlcal.decisions.threshold import ABOVE, BELOW, ON
+from xlcal.decisions.threshold import ABOVE, BELOW, ON, side_of
 from xlcal.ranks import by_falling
 from xlcal.reviews import Bools, Floats, Reviews
 from xlcal.settings import Settings
@@ -21,8 +22,9 @@ class Holds:
 
     tied: Bools  # across the line
     one_review: Bools  # where most have more
-    split: Bools  # and the plain mean differs on it, so its fate hangs on discounting somebody
+    split: Bools  # and without one extreme score, its plain mean would not be on its side
     same_mean: Bools  # as one across the line, where the plain mean ranks
+    pivotal: Bools  # without one of its reviews, the ranking would put it across the line
 
     @property
     def firm(self) -> Bools:
@@ -30,16 +32,22 @@ class Holds:
         return self.tied | self.one_review
 
     @property
-    def any(self) -> Bools:
+    def pressing(self) -> Bools:
+        """These come first on a short agenda. Most that are near the line are merely pivotal."""
         return self.firm | self.split | self.same_mean
+
+    @property
+    def any(self) -> Bools:
+        return self.pressing | self.pivotal
 
 
 @dataclass(frozen=True)
 class Settlement:
     outcome: Floats  # ABOVE to accept, ON to discuss, BELOW to reject; NaN for no contender
     holds: Holds
+    pivotal_reviews: dict[int, int]  # by submission
     as_rival: Bools  # clear in itself, and discussed only as the rival of one that is not
-    passed_over: Bools  # held, but left off a shortened agenda
+    passed_over: Bools  # pressing, but left off a shortened agenda
     agenda: list[int]  # most pressing first
     contested: list[float]  # for each line, the room that the agenda is about
 
@@ -48,13 +56,16 @@ class Settlement:
         return self.outcome == ON
 
 
-def settle(reviews: Reviews, estimates: Estimates, cut: Cut, settings: Settings) -> Settlement:
+def settle(
+    reviews: Reviews, estimates: Estimates, without: Floats, cut: Cut, settings: Settings
+) -> Settlement:
     """A decision is settled only where the ranking and the chance agree, and nothing holds it.
 
     What is in doubt is discussed with a rival from the other side, so that there is a slot to
-    discuss it for, and not enough for all.
+    discuss it for, and not enough for all. `without` is the score with each review left out.
     """
-    holds = _holds(reviews, estimates, cut)
+    pivotal = pivotal_reviews(reviews, estimates, cut, without)
+    holds = _holds(reviews, estimates, cut, pivotal)
     unsure = [_unsure(line, holds, settings) for line in cut.lines]
     if cut.capacity.kind == "prizes":  # which are announced, not discussed
         in_doubt = [each & holds.firm for each in unsure]
@@ -75,8 +86,9 @@ def settle(reviews: Reviews, estimates: Estimates, cut: Cut, settings: Settings)
     return Settlement(
         outcome=outcome,
         holds=holds,
+        pivotal_reviews=pivotal,
         as_rival=discussed & ~np.any(unsure, axis=0),
-        passed_over=holds.any & ~discussed & np.any(unsure, axis=0),
+        passed_over=holds.pressing & ~discussed & np.any(unsure, axis=0),
         agenda=by_falling(urgency, np.flatnonzero(discussed), reviews.submissions),
         contested=[
             _contested(line, each, discussed, cut.capacity.cost)
@@ -95,17 +107,19 @@ def _contested(line: PoolLine, outcome: Floats, discussed: Bools, cost: Floats) 
     return line.room - float(cost @ (outcome == ABOVE)) if is_open else 0
 
 
-def _holds(reviews: Reviews, estimates: Estimates, cut: Cut) -> Holds:
+def _holds(reviews: Reviews, estimates: Estimates, cut: Cut, pivotal: dict[int, int]) -> Holds:
     """None applies to one that fits, or cannot fit, whatever it scores."""
     counts = reviews.submission_counts
     most_have_one = np.count_nonzero(estimates.ranked & (counts == 1)) > estimates.ranked.sum() / 2
-    by_mean = cut.side_by(estimates.by_method["mean"])
-    same_mean = (by_mean == ON) & (estimates.ranked_by == "mean")
+    mean, of = estimates.by_method["mean"], reviews.submission
+    mean_without = without_each(reviews, mean, reviews.unit, np.ones(len(of)))
+    changes_side = side_of(mean_without, cut.to_beat(mean)[of]) != cut.side[of]
     return Holds(
         tied=cut.side == ON,
         one_review=cut.at_stake & (counts == 1) & (not most_have_one),
-        split=cut.at_stake & is_split(reviews) & (by_mean != cut.side) & ~same_mean,
-        same_mean=same_mean,
+        split=cut.at_stake & is_split(reviews) & (reviews.sum_by_submission(changes_side) > 0),
+        same_mean=(cut.side_by(mean) == ON) & (estimates.ranked_by == "mean"),
+        pivotal=np.isin(np.arange(len(counts)), list(pivotal)),
     )
 
 
@@ -131,7 +145,7 @@ def _shortlist(
     cut: Cut, in_doubt: list[Bools], holds: Holds, most: int, names: tuple[str, ...]
 ) -> Bools:
     """Those that are held, then those most likely to be on the wrong side, each with a rival."""
-    priority = cut.risk + holds.any + holds.firm
+    priority = cut.risk + holds.pressing + holds.firm
     queues = [by_falling(priority, np.flatnonzero(each), names) for each in in_doubt]
     rival = [
         {side: next((n for n in queue if line.side[n] != side), None) for side in (ABOVE, BELOW)}
