@@ -18,11 +18,14 @@ from benchmarks.designs import DESIGNS
 from benchmarks.panels import KINDS, numbered
 from benchmarks.quick_ranking import adjusted_mean
 from benchmarks.scoring import (
+    column,
     correlation,
     default_ranking,
+    default_result,
     parser_with_seeds,
     print_table,
     seeds_of,
+    share_accepted,
     wrong_per_100,
 )
 from xlcal.methods.qp.fit import fit_qp
@@ -121,10 +124,22 @@ def simulated_rows(seeds: range) -> Iterator[dict[str, str]]:
             yield {"Piles": name, "Reviewers": kind, **marks(trials)}
 
 
+def settled_marks(trials: Sequence[Trial]) -> dict[str, str]:
+    """The share of the default's decisions that are settled, and of those that are wrong."""
+    decision = np.concatenate([column(default_result(panel), "decision") for panel, _ in trials])
+    belongs = np.concatenate([share_accepted(truth) for _, truth in trials])
+    settled = decision != "discuss"
+    wrong = np.where(decision == "accept", 1 - belongs, belongs)[settled]
+    return {
+        "Settled": f"{settled.mean():.1%}",
+        "Settled wrongly": f"{wrong.mean():.1%}" if settled.any() else "",
+    }
+
+
 def real_rows(folder: Path, seeds: range) -> Iterator[dict[str, str]]:
     for path in sorted(folder.glob("*.csv")):
         if ".truth" not in path.name and (trials := thinned(path, seeds)):
-            yield {"Real ratings": path.stem, **marks(trials)}
+            yield {"Real ratings": path.stem, **marks(trials), **settled_marks(trials)}
 
 
 def main() -> None:
