@@ -124,22 +124,29 @@ def simulated_rows(seeds: range) -> Iterator[dict[str, str]]:
             yield {"Piles": name, "Reviewers": kind, **marks(trials)}
 
 
-def settled_marks(trials: Sequence[Trial]) -> dict[str, str]:
-    """The share of the default's decisions that are settled, and of those that are wrong."""
-    decision = np.concatenate([column(default_result(panel), "decision") for panel, _ in trials])
-    belongs = np.concatenate([share_accepted(truth) for _, truth in trials])
-    settled = decision != "discuss"
-    wrong = np.where(decision == "accept", 1 - belongs, belongs)[settled]
-    return {
-        "Settled": f"{settled.mean():.1%}",
-        "Settled wrongly": f"{wrong.mean():.1%}" if settled.any() else "",
-    }
-
-
-def real_rows(folder: Path, seeds: range) -> Iterator[dict[str, str]]:
+def real_sets(folder: Path, seeds: range) -> Iterator[tuple[str, list[Trial]]]:
     for path in sorted(folder.glob("*.csv")):
         if ".truth" not in path.name and (trials := thinned(path, seeds)):
-            yield {"Real ratings": path.stem, **marks(trials), **settled_marks(trials)}
+            yield path.stem, trials
+
+
+def settled_shares(trials: Sequence[Trial]) -> Floats:
+    """The shares of all decisions that the default settles, and that it settles wrongly."""
+    decision = np.concatenate([column(default_result(panel), "decision") for panel, _ in trials])
+    belongs = np.concatenate([share_accepted(truth) for _, truth in trials])
+    wrong = (decision == "accept") * (1 - belongs) + (decision == "reject") * belongs
+    return np.array([np.mean(decision != "discuss"), wrong.mean()])
+
+
+def print_real(folder: Path, seeds: range) -> None:
+    sets = dict(real_sets(folder, seeds))
+    print_table({"Real ratings": name, **marks(trials)} for name, trials in sets.items())
+    shares = {name: settled_shares(trials) for name, trials in sets.items()}
+    shares["All, weighted alike"] = np.mean(list(shares.values()), axis=0)
+    print_table(
+        {"Real ratings": name, "Settled": f"{settled:.0%}", "Wrongly": f"{wrong / settled:.1%}"}
+        for name, (settled, wrong) in shares.items()
+    )
 
 
 def main() -> None:
@@ -147,7 +154,10 @@ def main() -> None:
     parser.add_argument("--data", type=Path, metavar="DIR", help="a folder of real ratings")
     options = parser.parse_args()
     seeds = seeds_of(options)
-    print_table(real_rows(options.data, seeds) if options.data else simulated_rows(seeds))
+    if options.data:
+        print_real(options.data, seeds)
+    else:
+        print_table(simulated_rows(seeds))
 
 
 if __name__ == "__main__":

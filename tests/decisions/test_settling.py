@@ -151,6 +151,7 @@ def test_one_that_an_extreme_score_sank_is_discussed_although_the_model_is_sure(
     assert paper.p_accept < 0.1 and paper.decision == "discuss"
     hurried = xlcal.rank_file(path, scale="1:7", accept=4, discuss=0)
     assert "S7" in notice(hurried, "proposed_on_an_estimate")
+    assert "S7" not in xlcal.rank_file(path, scale="1:7", accept=4, discuss=4).agenda
 
 
 def test_a_prize_that_an_extreme_score_gave_away_is_too_close_to_call():

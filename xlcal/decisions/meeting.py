@@ -119,8 +119,9 @@ def _view(
     why = reasons(panel, estimates, fit, cut, settlement, displaced)
     if capacity.kind != "prizes":
         return _View(cut, settlement, (), proposals(cut, settlement), why)
-    holds, has_several = settlement.holds, panel.reviews.submission_counts > 1
-    places = places_of(estimates, cut, decided, (holds.pivotal | holds.split) & has_several, names)
+    holds = settlement.holds
+    hangs = holds.extreme | holds.pivotal & (panel.reviews.submission_counts > 1)
+    places = places_of(estimates, cut, decided, hangs, names)
     return _View(cut, settlement, places, prize_proposals(places, settlement, names), why)
 
 

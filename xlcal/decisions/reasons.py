@@ -152,7 +152,7 @@ def _caveats(settlement: Settlement, displaced: Bools, tie_broken: Bools) -> lis
             " Final decisions on others have moved the cut past it.": displaced,
             " One review is too few to settle it.": discussed & holds.one_review,
             " Its reviewers disagree widely, and its side of the cut hangs on whom one believes.": (
-                holds.split
+                holds.extreme
             ),
             " Its mean ties with another's at the cut, and only an estimate orders them.": (
                 tie_broken & ~holds.tied

@@ -22,9 +22,10 @@ class Holds:
 
     tied: Bools  # across the line
     one_review: Bools  # where most have more
-    split: Bools  # and without one extreme score, its plain mean would not be on its side
+    split: Bools  # and the plain mean differs on it, so its fate hangs on discounting somebody
     same_mean: Bools  # as one across the line, where the plain mean ranks
     pivotal: Bools  # without one of its reviews, the ranking would put it across the line
+    extreme: Bools  # split, and without one score its plain mean would not be on its side
 
     @property
     def firm(self) -> Bools:
@@ -33,12 +34,12 @@ class Holds:
 
     @property
     def pressing(self) -> Bools:
-        """These come first on a short agenda. Most that are near the line are merely pivotal."""
+        """These come first on a short agenda. The others are too many, and go by their risk."""
         return self.firm | self.split | self.same_mean
 
     @property
     def any(self) -> Bools:
-        return self.pressing | self.pivotal
+        return self.pressing | self.pivotal | self.extreme
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Settlement:
     holds: Holds
     pivotal_reviews: dict[int, int]  # by submission
     as_rival: Bools  # clear in itself, and discussed only as the rival of one that is not
-    passed_over: Bools  # pressing, but left off a shortened agenda
+    passed_over: Bools  # held, but left off a shortened agenda
     agenda: list[int]  # most pressing first
     contested: list[float]  # for each line, the room that the agenda is about
 
@@ -88,7 +89,7 @@ def settle(
         holds=holds,
         pivotal_reviews=pivotal,
         as_rival=discussed & ~np.any(unsure, axis=0),
-        passed_over=holds.pressing & ~discussed & np.any(unsure, axis=0),
+        passed_over=(holds.pressing | holds.extreme) & ~discussed & np.any(unsure, axis=0),
         agenda=by_falling(urgency, np.flatnonzero(discussed), reviews.submissions),
         contested=[
             _contested(line, each, discussed, cut.capacity.cost)
@@ -112,14 +113,17 @@ def _holds(reviews: Reviews, estimates: Estimates, cut: Cut, pivotal: dict[int, 
     counts = reviews.submission_counts
     most_have_one = np.count_nonzero(estimates.ranked & (counts == 1)) > estimates.ranked.sum() / 2
     mean, of = estimates.by_method["mean"], reviews.submission
+    by_mean, split = cut.side_by(mean), cut.at_stake & is_split(reviews)
+    same_mean = (by_mean == ON) & (estimates.ranked_by == "mean")
     mean_without = without_each(reviews, mean, reviews.unit, np.ones(len(of)))
     changes_side = side_of(mean_without, cut.to_beat(mean)[of]) != cut.side[of]
     return Holds(
         tied=cut.side == ON,
         one_review=cut.at_stake & (counts == 1) & (not most_have_one),
-        split=cut.at_stake & is_split(reviews) & (reviews.sum_by_submission(changes_side) > 0),
-        same_mean=(cut.side_by(mean) == ON) & (estimates.ranked_by == "mean"),
+        split=split & (by_mean != cut.side) & ~same_mean,
+        same_mean=same_mean,
         pivotal=np.isin(np.arange(len(counts)), list(pivotal)),
+        extreme=split & (reviews.sum_by_submission(changes_side) > 0),
     )
 
 
