@@ -4,7 +4,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from benchmarks.designs import at_random, overlapping
+from benchmarks.designs import at_random, overlapping, rooms
 from benchmarks.panels import SIZES, simulate
 from tests.builders import from_grid
 from xlcal.diagnostics.verdict import verdict
@@ -68,6 +68,13 @@ def test_submissions_and_reviewers_with_no_review_change_nothing():
         reviews, reviewers=(*reviews.reviewers, "idle"), submissions=(*reviews.submissions, "late")
     )
     assert judged(padded) == judged(reviews)
+
+
+def test_calibration_that_would_remove_the_signal_does_not_help():
+    reviews = rooms("biased", 0, (240, 60), insight=1.0).reviews
+    found = verdict(reviews, fit_combined(reviews, "random"))
+    assert not found.calibration_helps
+    assert "the plain mean is safer" in found.text
 
 
 def share_helped(kind, design):

@@ -7,7 +7,7 @@ import numpy as np
 from xlcal.methods.combined import constants
 from xlcal.methods.combined.fit import CombinedFit
 from xlcal.methods.combined.intervals import Z_90
-from xlcal.reviews import TOLERANCE, Bools, Reviews
+from xlcal.reviews import TOLERANCE, Bools, Floats, Reviews
 
 _SHRINKAGES = (0, *np.geomspace(0.03, 100, 24))  # in imaginary reviews of average score
 
@@ -23,8 +23,16 @@ def verdict(reviews: Reviews, fit: CombinedFit) -> Verdict:
     if obstacle := _obstacle(reviews, int(shared.sum())):
         return Verdict(False, obstacle)
     found = _whether_calibration_helps(reviews, fit, shared)
-    if _has_clear_signal(reviews, fit, shared):
+    levelled = reviews.unit - fit.leniency.value[reviews.reviewer]
+    if _has_clear_signal(levelled, fit, shared):
         return found
+    before, after = (_agreement(reviews, scores, shared) for scores in (reviews.unit, levelled))
+    if found.calibration_helps and after < before:
+        return Verdict(
+            False,
+            "Calibration would take some of what these reviewers agree on for leniency, and leave "
+            "only a weak signal. Their piles may really differ, so the plain mean is safer.",
+        )
     weak = "The signal in these scores is weak, so the order is unsure: go by the likely ranks."
     return Verdict(found.calibration_helps, f"{weak} {found.text}")
 
@@ -46,9 +54,13 @@ def _whether_calibration_helps(reviews: Reviews, fit: CombinedFit, shared: Bools
     return Verdict(True, f"These reviewers differ enough for calibration to help. {reason}")
 
 
-def _has_clear_signal(reviews: Reviews, fit: CombinedFit, shared: Bools) -> bool:
-    levelled = (reviews.unit - fit.leniency.value[reviews.reviewer])[shared]
-    gain = _gain(np.mean((levelled - fit.score_without[shared]) ** 2), levelled.var())
+def _agreement(reviews: Reviews, scores: Floats, shared: Bools) -> float:
+    """The share of the scores' variance that their submissions' other scores predict."""
+    return _gain(_plain_error(reviews, scores, shared), scores[shared].var())
+
+
+def _has_clear_signal(levelled: Floats, fit: CombinedFit, shared: Bools) -> bool:
+    gain = _gain(np.mean((levelled - fit.score_without)[shared] ** 2), levelled[shared].var())
     return gain >= constants.FAINT_SIGNAL or (
         gain > constants.NOTABLE_GAIN and _evidence(gain, shared) > constants.CLEAR_SIGNAL
     )
@@ -60,7 +72,9 @@ def _how_reviewers_differ(reviews: Reviews, fit: CombinedFit, shared: Bools) -> 
     Held-out reviews show leniency well, but hardly a careless reviewer, whom nothing predicts.
     """
     error = np.mean((reviews.unit - fit.held_out)[shared] ** 2)
-    gain = _gain(error, _plain_error(reviews, fit, shared))
+    # Knowing the piles changes no rank, so the plain mean is allowed to know them too.
+    within_piles = reviews.unit - fit.pile_strength[reviews.submission]
+    gain = _gain(error, _plain_error(reviews, within_piles, shared))
     of_prediction = _evidence(gain, shared)
     of_reliability = constants.RELIABILITY_WEIGHT * fit.unequal_reliability
     if of_prediction + of_reliability < constants.CLEAR_EVIDENCE:
@@ -100,14 +114,13 @@ def _evidence(gain: float, shared: Bools) -> float:
     return float(-shared.sum() / 2 * np.log(max(1 - gain, TOLERANCE)))
 
 
-def _plain_error(reviews: Reviews, fit: CombinedFit, shared: Bools) -> float:
+def _plain_error(reviews: Reviews, scores: Floats, shared: Bools) -> float:
     """The squared error of predicting each review by the mean of its submission's other reviews.
 
-    That mean is pulled toward the level of its pile, by whatever amount suits it best. Otherwise
-    the model would win merely by being cautious, or by knowing the piles, which changes no rank.
+    That mean is pulled toward the middle, by whatever amount suits it best. Otherwise the model
+    would win merely by being cautious.
     """
-    centred = reviews.unit - fit.pile_strength[reviews.submission]
-    centred -= np.nanmean(reviews.mean_by_submission(centred))
+    centred = scores - np.nanmean(reviews.mean_by_submission(scores))
     others = (reviews.submission_counts[reviews.submission] - 1)[shared]
     total = (reviews.sum_by_submission(centred)[reviews.submission] - centred)[shared]
     centred = centred[shared]
