@@ -357,6 +357,13 @@ def test_a_line_that_is_not_named_like_the_judges_is_asked_about():
     assert offered(rows) == [{"ignore": ["Size"]}, {"keep": ["Size"]}]
 
 
+def test_a_line_that_was_left_out_for_its_figures_can_be_kept():
+    rows = [["Team", "Ann", "Bob", "Cy"], *([t, a, b, (a + b) / 2] for t, a, b, _ in SIX_TEAMS)]
+    assert read_either(rows).reviews.reviewers == ("Ann", "Bob")
+    for option in ({"keep": "Cy"}, {"range": "A1:D7"}, {"scores_at": "B2:D"}):
+        assert read_either(rows, **option).reviews.reviewers == ("Ann", "Bob", "Cy")
+
+
 def test_the_chairs_own_total_shows_that_a_line_before_it_holds_no_scores():
     rows = [["Team", "Ann", "Bob", "Cy", "Zut"], *([*row, sum(row[1:])] for row in SIX_TEAMS)]
     assert offered(with_column(rows, ["Size", 2, 4, 3, 3, 4, 2], 1))[0] == {"ignore": ["Size"]}

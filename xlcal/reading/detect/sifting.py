@@ -61,8 +61,10 @@ def sift(
         if not settings.keeps(line.option_value)
         and (why := _plainly_no_scores(line, lines, takes_words))
     }
-    left_out |= dict.fromkeys(_amounts(without(lines, *left_out), settings), "amounts")
-    totals = find_totals(without(lines, *left_out))
+    # The option `range` gives a whole table, so no line in it is left out for its figures alone.
+    by_figures = [] if settings.range else without(lines, *left_out)
+    left_out |= dict.fromkeys(_amounts(by_figures, settings), "amounts")
+    totals = find_totals(without(by_figures, *left_out))
     totals = {
         line: total for line, total in totals.items() if not settings.keeps(line.option_value)
     }

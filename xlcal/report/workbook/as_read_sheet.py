@@ -58,7 +58,7 @@ def _add_sheet(page: Page, top: int, sheet: SheetAsRead, widths: dict[int, int])
     filled = {(row, column) for row, column, _, _ in sheet.cells}
     page.put(top, 0, sheet.title or None, bold=True, font_color=INK, font_size=12)
     for row, column, value, use in sheet.cells:
-        align = "left" if isinstance(value, str) else "center"
+        align = "center" if use in (SCORE, NOT_COUNTED) else "left"
         page.put(rows[row], columns[column], value, **_USES[use][1], align=align)
         uses[column][use] += 1
         if (row, column + 1) in filled:  # or else its text can run on

@@ -86,7 +86,10 @@ def read_score_sheets(files: Files, options: Options) -> ScoreSheets | None:
     findings += map(NotRead, _other_sheets(files, copies))
     ignored = filter(None, map(settings.ignores, handout.weights))
     findings += [NotRead(Message("{name!r}: ignored", name=name), name) for name in ignored]
-    return ScoreSheets(Found(back.tables, raw, findings), {"scale": handout.scale}, paths)
+    stored: Options = {"scale": handout.scale}
+    if len(paths) == len(files) and sum(not deal[0].handout.is_extra for deal in deals) == 1:
+        stored["piles"] = "random"  # xlcal dealt all of them, and in one go
+    return ScoreSheets(Found(back.tables, raw, findings), stored, paths)
 
 
 def _copies(files: Files) -> list[Copy]:
