@@ -44,7 +44,7 @@ _EDITS = {
     "keep": "leave it as it is",
     "read_as": "correct those cells",
     "out_of": "convert those scores",
-    "repeats": "keep one score for each, or their mean",
+    "repeats": "keep only the {} score for each",
     "drop_reviewers": "leave {} out of the range",
     "drop_submissions": "leave {} out of the range",
 }

@@ -26,6 +26,8 @@ class Panel:
     # The other columns that describe a submission (authors, email), by heading and then by id.
     details: Mapping[str, Mapping[str, str | float]] = field(default_factory=dict)
     withdrawn: Mapping[str, str] = field(default_factory=dict)  # with the word for why
+    # Those already made in the conference system that wrote the export, in its own words.
+    decisions: Mapping[str, str] = field(default_factory=dict)
     conflicts: frozenset[tuple[str, str]] = frozenset()  # (reviewer, submission)
     unscored: frozenset[tuple[str, str]] = frozenset()  # likewise: assigned, but with no score yet
     most_reviews: Mapping[str, int] = field(default_factory=dict)  # that a reviewer will do

@@ -7,7 +7,7 @@ import pytest
 from openpyxl.workbook.defined_name import DefinedName
 
 import xlcal
-from tests.files import SAMPLES, read, run, triples, write_csv, write_xlsx
+from tests.files import SAMPLES, read, run, triples, warnings_of, write_csv, write_xlsx
 from tests.reading.advice import means, question, read_either
 from xlcal.reading.from_file import read_files
 
@@ -62,6 +62,10 @@ def test_only_rows_that_pass_are_read_and_the_others_are_counted(where, right):
     reading = read_either(LIST, where=where)
     assert means(reading) == right
     assert reading.receipt.reviews_used + sum(reading.receipt.skipped.values()) == 6
+
+
+def test_a_condition_that_keeps_no_row_out_may_be_mistyped():
+    assert "keeps no row out" in warnings_of(read_either(LIST, where=["Round=1", "Judge!=Bop"]))
 
 
 def test_the_keywords_for_a_label():
@@ -156,3 +160,23 @@ def test_the_json_has_the_layout_in_the_keywords_of_rank_file(tmp_path):
         "Jaws",
         "Up",
     ]
+
+
+def test_figures_outside_the_areas_are_named_and_a_name_that_is_too_short_is_a_warning(tmp_path):
+    by_name = read(named(tmp_path, scores_at="'My marks'!$B$2:$C$3"), reviewers_at="B1:C1")
+    by_option = read_either(GRID, **POINTED | {"scores_at": "B2:C3"})
+    for reading in (by_name, by_option):
+        assert any("figures in row 4" in str(line) for line in reading.receipt.left_out)
+    assert ("just below" in warnings_of(by_name), warnings_of(by_option)) == (True, "")
+
+
+def test_a_block_of_names_beside_a_block_of_scores():
+    rows = [
+        ["Film", "First", "Second", "1", "2"],
+        ["Heat", "Ann", "Bob", 4, 5],
+        ["Up", "Bob", "Ann", 1, 2],
+    ]
+    reading = read_either(rows, scores_at="D2:E", reviewers_at="B2:C", submissions_at="A2:A")
+    assert triples(reading) == {review for review in REVIEWS if review[1] != "Jaws"}
+    assert (reading.panel.criteria, reading.receipt.left_out) == ((), ())
+    assert means(read_either(rows, scores_at="D2:D", reviewers_at="B2:B")) == {"Heat": 4, "Up": 1}

@@ -68,3 +68,14 @@ def test_a_quota_for_a_track_that_bears_a_reviewers_name_holds_and_is_masked(tmp
     result = xlcal.rank_file(source, accept="Quorn room=3", anonymous=True)
     assert result.cuts[0].slots == 3
     assert "Quorn" not in all_text(saved(result, tmp_path, ".json"))
+
+
+@pytest.mark.parametrize(
+    "options", [{"where": "Reviewer!=Ada Quorn"}, {"read_as": "Ada Quorn=Ada Xylo"}]
+)
+def test_an_option_may_name_someone_who_is_then_never_read(options, tmp_path):
+    renamed = {"R1": "Ada Quorn", "R2": "Ada Xylo"}
+    rows = [[renamed.get(who, who), *rest] for who, *rest in ROWS]
+    source = write_xlsx(tmp_path / "in.xlsx", [["Reviewer", "Paper", "Score"], *rows])
+    result = xlcal.rank_file(source, anonymous=True, repeats="mean", **options)
+    assert "quorn" not in all_text(saved(result, tmp_path, ".xlsx")).lower()

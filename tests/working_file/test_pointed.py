@@ -61,3 +61,17 @@ def test_the_layout_outlives_an_update_with_no_file(result):
     succeed("update", result)
     assert as_json(result)["input"]["layouts"][0]["scores_at"] == "B2:C4"
     assert means_after(result, ROWS) == MEANS
+
+
+def test_a_new_row_of_averages_is_not_taken_in(result):
+    rows = [*ROWS, ["Alien", 5, 5, 1], ["Average", 3.5, 3.75, 2.25]]
+    assert means_after(result, rows) == MEANS | {"Alien": 5}
+
+
+def test_a_column_that_was_given_by_its_letter_is_found_by_its_heading(tmp_path):
+    rows = [["Judge", "Team", "Pts", "Old", "Counts", "Paid"], ["Ann", "A1", 5, 1, "yes", "no"]]
+    rows += [["Ann", "B2", 2, 4, "yes", "yes"], ["Bob", "B2", 4, 4, "no", "yes"]]
+    result, options = tmp_path / "out.xlsx", ("--score-column", "C", "--where", "E=yes")
+    succeed("process", write_csv(tmp_path / "a.csv", rows), *options, "-o", result)
+    moved = [[row[n] for n in (0, 1, 3, 2, 5, 4)] for row in rows]
+    assert means_after(result, moved) == {"A1": 5, "B2": 2}

@@ -87,7 +87,10 @@ def _receipt(receipt: Receipt, names: "_Names") -> Receipt:
     skipped: Counter[str] = Counter()
     for why, count in receipt.skipped.items():
         ours, quote, mark = why.partition("'")
-        skipped[ours + quote + mask(mark)] += count
+        # A condition may name a reviewer, who was then never read.
+        skipped["left out by a condition" if ours == "where " else ours + quote + mask(mark)] += (
+            count
+        )
     return replace(
         receipt,
         sources=tuple(replace(source, name=mask(source.name)) for source in receipt.sources),

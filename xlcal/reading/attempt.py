@@ -52,16 +52,17 @@ def attempt(found: Found, settings: Settings, sources: Sequence[Source] = ()) ->
         as_read=as_read(found.tables, cleaned.scores.cells) if is_from_a_file else (),
     )
     if settings.anonymous:
-        others = [person for person, _ in found.raw.conflicts] + list(map(Person, settings.ignore))
+        respelt = (text.rpartition("=") for text in settings.read_as)
+        misspelt = [old for old, _, new in respelt if cleaned.rosters.people.numbers(new)]
+        others = [person for person, _ in found.raw.conflicts]
+        others += map(Person, (*settings.ignore, *misspelt))
         reading = anonymised(reading, chain(cleaned.rosters.people.number_of, others), settings)
     return Attempt(reading, settings, doubts)
 
 
 def check_options_were_used(found: Found, settings: Settings) -> None:
     """An option that names nothing must not look as if it had worked."""
-    layout, sheet = found.tables[0].layout, found.tables[0].sheet
-    above = sheet.row_numbers(1, layout.scores[0][0] - 1)[-1:]
-    headings = tuple(str(cell) for row in above for cell in sheet.rows[row].values())
+    headings = tuple(found.tables[0].headings.values())
     used = {HIDDEN, *(each.ignored_as for each in of_kind(NotRead, found.findings))}
     for name in settings.ignore:
         if name not in used:

@@ -38,7 +38,7 @@ from xlcal.reading.raw import (
     objects,
 )
 from xlcal.reviews import Bools, Ints
-from xlcal.sheets.cells import Area, Position, Sheet, address, column_letters
+from xlcal.sheets.cells import Area, Cell, Position, Sheet, address, column_letters
 from xlcal.sheets.limits import MOST_CELLS, check_limit
 from xlcal.sheets.values import described, is_error, is_mark, label, remedy
 
@@ -60,14 +60,15 @@ def extract(table: LocatedTable) -> tuple[RawReviews, list[Finding]]:
         own = _beside(at, layout.reviewers) if runs_down(layout.reviewers) else labels[REVIEWER]
         stands_in = (mapped(label, own.cells) == "") & (mapped(label, key.cells) != "")
         labels[REVIEWER].cells[stands_in] = key.cells[stands_in]
-    cells = _score_cells(table, at, labels, beside)
+    names = {role: mapped(_name, found.cells) for role, found in labels.items()}
+    cells = _score_cells(table, at, labels, names, beside)
 
     passes, findings = _passing(at, layout)
     is_given = at.is_filled & ~holds(is_mark, cells.score)
     is_named = passes.copy()
     for role, found in labels.items():
         if layout.labels[role]:
-            lacks = holds(lambda cell: is_error(cell) or not label(cell), found.cells)
+            lacks = names[role] == ""
             findings += _unnamed(table, at, found, lacks & is_given & passes, role)
             is_named &= ~lacks
     is_kept = is_named & at.is_filled if layout.is_crossed else is_named
@@ -174,17 +175,19 @@ def _by_keyword(table: LocatedTable, at: Positions, keyword: str, role: str) -> 
     return Labels(objects(table.line_prefix + name for name in names), at.row, at.column)
 
 
+def _name(cell: Cell) -> str:
+    return "" if is_error(cell) else label(cell)
+
+
 def _score_cells(
-    table: LocatedTable, at: Positions, labels: dict[str, Labels], beside: dict[str, Labels]
+    table: LocatedTable,
+    at: Positions,
+    labels: dict[str, Labels],
+    names: dict[str, Objects],
+    beside: dict[str, Labels],
 ) -> ScoreCells:
     size = len(at.row)
     blank, zeros = np.full(size, None), np.zeros(size, np.intp)
-    names = {
-        role: mapped(lambda cell: "" if is_error(cell) else label(cell), found.cells)
-        for role, found in labels.items()
-    }
-    if table.overall is not None:
-        names[CRITERION][names[CRITERION] == table.overall] = ""
     struck = [_is_struck(at.sheet, found.row, found.column) for found in labels.values()]
     struck.append(_is_struck(at.sheet, at.row, at.column))
     others = [beside[field].cells if field in beside else blank for field in _BESIDE]
@@ -196,7 +199,7 @@ def _score_cells(
         cells_at(at.sheet, at.row, at.column),
         names[REVIEWER],
         names[SUBMISSION],
-        names[CRITERION],
+        np.where(names[CRITERION] == table.overall, "", names[CRITERION]),
         is_struck=np.any(struck, axis=0),
         confidence_column=beside["confidence"].column if "confidence" in beside else zeros,
         reviewer_key=mapped(label, reviewer_key),
@@ -213,6 +216,8 @@ def _score_cells(
 
 
 def _is_struck(sheet: Sheet, rows: Ints, columns: Ints) -> Bools:
+    if not sheet.struck:
+        return np.zeros(len(rows), dtype=bool)
     struck = [row * _ROW_LENGTH + column for row, column in sheet.struck]
     return np.isin(rows.astype(np.int64) * _ROW_LENGTH + columns, struck)
 

@@ -18,7 +18,7 @@ from xlcal.reading.plans import Plan, plan_of
 from xlcal.reading.questions import Attempt, by_asking
 from xlcal.reading.raw import Found, Person, joined
 from xlcal.reading.receipt import Pointed, Reading
-from xlcal.reading.stored.pointing import to_remember
+from xlcal.reading.stored.pointing import to_remember, with_headings_for_letters
 from xlcal.reading.stored.score_sheets.returned import read_score_sheets
 from xlcal.settings import Options, Settings, settings_from
 from xlcal.sheets.files import ENCODINGS
@@ -105,7 +105,8 @@ def _attempt(
         ]
         conflicts = tuple(listed.raw.conflicts[len(found.raw.conflicts) :])
         reading = replace(reading, pointed=tuple(pointed), listed_conflicts=conflicts)
-    return replace(result, reading=reading)
+    stored = with_headings_for_letters(settings, found.tables[0].headings)
+    return replace(result, reading=reading, settings=stored)
 
 
 def _check_plans(plans: list[Plan], given: Settings, has_start: bool) -> None:

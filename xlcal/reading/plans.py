@@ -11,7 +11,7 @@ from xlcal.reading.layout import POINTING_OPTIONS, Stated, sheets_named_in, stat
 from xlcal.reading.raw import LocatedTable
 from xlcal.reading.receipt import Pointed
 from xlcal.reading.stored.formulas import read_formulas
-from xlcal.reading.stored.pointing import pointed_texts, remembered_texts
+from xlcal.reading.stored.pointing import past_the_name, pointed_texts, remembered_texts
 from xlcal.reading.stored.template import read_template
 from xlcal.reading.vocabulary.headings import CONFLICTS, matches
 from xlcal.scale import folded
@@ -107,6 +107,8 @@ def _searching(
         if remembered and (stated := stated_on(sheet.name, remembered[0] | texts)) is not None:
             scopes.append(Scope(sheet, area, stated))
             findings += remembered[1]
+            if "scores_at" in texts and not given.scores_at:
+                findings += past_the_name(sheet, stated)
     return replace(
         plan,
         scopes=scopes,

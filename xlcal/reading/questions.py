@@ -67,7 +67,7 @@ def in_a_formula(read: Read) -> Reading:
             answers = list(_sensible(read, doubt, attempt, {}))
             own = [each for each in answers if each.options.keys() <= ARGUMENTS.keys()]
             if own and not _makes_no_difference(attempt, answers):
-                offers = [each.offer for each in _distinct([*own, *answers])]
+                offers = [each.offer for each in _distinct([*own, *answers])[: len(own) + 1]]
                 raise _refusal(replace(doubt, offers=offers))
         if doubt.must_stop:
             raise _refusal(doubt)
@@ -160,6 +160,8 @@ def _meaning(doubt: Doubt, answer: _Tried) -> str:
         + [""] * len(ranked[_NAMES_SHOWN:]),
     }
     sentences = [f"{title}: {_few(names)}." for title, names in parts.items() if names]
+    if any(other.is_of_layout or other.must_stop for other in answer.attempt.doubts):
+        sentences.append("Another question follows.")
     is_said = doubt.question.code in ("orientation_guessed", "which_reviewer", "sheets_guessed")
     return " ".join(
         [str(Message("{clause:^}.", clause=answer.offer.if_true))] * (not is_said) + sentences

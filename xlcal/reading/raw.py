@@ -134,17 +134,16 @@ class Places(Sequence[str]):
     """Where each cell stands, worded only when it is asked for."""
 
     def __init__(self, cells: ScoreCells) -> None:
-        self._cells = list(zip(cells.sheet, cells.row.tolist(), cells.column.tolist(), strict=True))
+        self._sheets, self._rows, self._columns = cells.sheet, cells.row, cells.column
 
     def __len__(self) -> int:
-        return len(self._cells)
+        return len(self._rows)
 
     def __iter__(self) -> Iterator[str]:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, index: Any) -> Any:
-        sheet, row, column = self._cells[index]
-        return sheet.place(row, column)
+        return self._sheets[index].place(int(self._rows[index]), int(self._columns[index]))
 
 
 class Fact(NamedTuple):
@@ -197,6 +196,7 @@ class LocatedTable:
     context: Context
     # By role, the name in each label that holds more: `Ann` for `Judge: Ann` or `Ann - Idea`.
     names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    headings: Mapping[int, str] = field(default_factory=dict)  # by column, if they were sought
     overall: str | None = None  # the label, among the criteria's, of the review's own score
     line_prefix: str = ""  # tells its numbered lines, such as R1, from another table's
     has_every_label: bool = False  # as xlcal's own sheets do, so that no gap means "the same"

@@ -197,9 +197,8 @@ def _located(
         beside={"confidence": confidence} if names[2] else {},
     )
     own = next(iter(headings))
-    return LocatedTable(
-        sheet, layout, Context(), {"criterion": headings | {own: own}}, own, has_every_label=True
-    )
+    criteria = {"criterion": headings | {own: own}}
+    return LocatedTable(sheet, layout, Context(), criteria, overall=own, has_every_label=True)
 
 
 def _review_table(stored: StoredResult) -> HeadedTable:

@@ -63,6 +63,12 @@ def test_a_copy_that_differs_is_asked_about(sheets, tmp_path):
     assert triples(read(path, yes=True)) == REVIEWS
 
 
+def test_a_judge_may_have_moved_the_columns(tmp_path):
+    moved = [row[::-1] for row in ANN]
+    for sheets in ({"Ann": moved, "Bob": BOB}, {"Bob": BOB, "Ann": moved}):
+        assert triples(read(write_xlsx(tmp_path / "a.xlsx", **sheets))) == REVIEWS
+
+
 def test_late_reviews_under_other_headings_are_added(tmp_path):
     late = [["Reviewer", "Project", "Rating"], ["Cy", "A", 2]]
     reading = read(write_xlsx(tmp_path / "a.xlsx", LIST, Late=late))

@@ -290,7 +290,7 @@ def test_what_follows_a_convention_is_only_a_warning(rows, doubt):
 
 
 def test_a_formula_asks_only_what_an_argument_can_answer():
-    assert "'Time' holds no scores" in warnings_of(grid(with_column(GRID, ["Time", 3, 2, 4])))
+    assert "no scores in 'Time'" in warnings_of(grid(with_column(GRID, ["Time", 3, 2, 4])))
     with pytest.raises(InputError, match="which way round"):
         grid([["Film", "Ann", "Bob"], ["Heat", 4, 5], ["Up", 2, 3]])
 
@@ -355,6 +355,39 @@ SIX_TEAMS = [[f"T{n}", x, x - 1 - n % 2, x + 1] for n, x in enumerate([8, 3, 6, 
 def test_a_line_that_is_not_named_like_the_judges_is_asked_about():
     rows = with_column([["Team", "J1", "J2", "J3"], *SIX_TEAMS], ["Size", 4, 9, 2, 5, 8, 6])
     assert offered(rows) == [{"ignore": ["Size"]}, {"keep": ["Size"]}]
+
+
+FULL_NAMES = ["Ann Lee", "Bo Berg", "Cy Diaz"]
+
+
+@pytest.mark.parametrize(
+    ("judges", "line", "at"),
+    [
+        (FULL_NAMES, ["Grade", 6, 7, 8, 6, 7, 7], 1),
+        (FULL_NAMES, ["Time penalty", 0, 0, 2, 0, 1, 0], 99),
+        (["Ann", "Bob", "Cy"], ["Table", 1, 2, 3, 4, 5, 6], 1),
+    ],
+)
+def test_a_line_that_is_unlike_the_judges_is_asked_about(judges, line, at):
+    assert offered(with_column([["Team", *judges], *SIX_TEAMS], line, at))[0] == {
+        "ignore": line[:1]
+    }
+
+
+def test_a_heading_that_follows_each_name_is_no_judge():
+    rows = [["Team", "Ann", "Pl.", "Bob", "Pl."], ["A", 9, 1, 7, 2], ["B", 5, 2, 8, 1]]
+    assert read_either(rows, yes=True).reviews.reviewers == ("Ann", "Bob")
+
+
+def test_a_film_may_have_any_title():
+    rows = [["Film", "Ann", "Bob"], ["Heat", 4, 5], ["Room", 2, 1], ["Groundhog Day", 3, 4]]
+    assert len(triples(read_either(rows, reviewers_in="columns"))) == 6
+
+
+def test_numbered_judges_under_any_corner():
+    rows = [["Bib", 1, 2, 3], [1, 4, 3, 6], [2, 6, 9, 9], [3, 7, 7, 5], [4, 1, 2, 2]]
+    assert ("3", "2", 9) in triples(read_either(rows, reviewers_at="B1:D1"))
+    assert question(rows).code == "orientation_guessed"
 
 
 def test_a_line_that_was_left_out_for_its_figures_can_be_kept():

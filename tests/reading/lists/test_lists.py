@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from tests.files import read, triples, warnings_of, write_csv, write_xlsx
-from tests.reading.advice import offered
+from tests.reading.advice import offered, read_either
 from xlcal import InputError
 from xlcal.reading.from_range import read_range
 from xlcal.scale import Scale
@@ -263,6 +263,12 @@ def test_one_email_for_different_people_does_not_merge_them():
     assert "told apart by name alone" in warnings_of(reading)
 
 
+def test_one_id_may_have_its_title_retyped_but_not_another_title():
+    rows = [[*HEAD, "Title"], ["Ann", 1, 5, "On deep nets"], ["Bob", 1, 1, "On deap nets."]]
+    assert read_either(rows).reviews.submissions == ("1",)
+    assert len(offered([*rows, ["Cy", 1, 3, "Wide trees"]])) == 2
+
+
 def test_one_id_in_two_tracks_is_asked_about():
     rows = [[*HEAD, "Track"], ["Ann", 1, 5, "Long"], ["Bob", 1, 1, "Short"]]
     assert offered(rows) == [{"submissions_at": "B2:B+D2:D"}, {"submission_column": "Paper"}]
@@ -285,3 +291,31 @@ def test_a_percentage_among_points_is_refused():
 def test_captions_show_when_confidence_runs_backwards():
     rows = [[*HEAD, "Confidence"], [*BODY[0], "1: Very confident"], [*BODY[1], "3: Not confident"]]
     assert listing(rows).reviews.confidence.tolist() == [3, 1]
+
+
+@pytest.mark.parametrize(
+    ("heading", "out", "others"),
+    [
+        ("Status", "Saved as draft", "Done"),
+        ("Review status", "Recused", "complete"),
+        ("Submitted?", "No", "Yes"),
+        ("Is draft", "TRUE", "FALSE"),
+        ("Do you have a conflict of interest?", "Yes", "No"),
+        ("COI", "x", None),
+    ],
+)
+def test_a_review_that_its_row_calls_unfinished_or_conflicted_does_not_count(heading, out, others):
+    reading = read_either(
+        [[*HEAD, heading], *([*row, others] for row in BODY), ["Cy", "P1", 1, out]]
+    )
+    assert (triples(reading), sum(reading.receipt.skipped.values())) == (REVIEWS, 1)
+
+
+@pytest.mark.parametrize("heading", ["I have no conflict", "Conflicts declared"])
+def test_a_box_that_everyone_ticks_is_no_conflict(heading):
+    assert triples(read_either([[*HEAD, heading], *([*row, "Yes"] for row in BODY)])) == REVIEWS
+
+
+def test_a_reviewer_who_is_named_beside_a_submission_has_a_conflict():
+    rows = [["Paper", "Ann", "Bob", "Cy", "Conflicts"], ["P1", 4, 5, 1, "cy"], ["P2", 2, 1]]
+    assert triples(read_either(rows)) == REVIEWS

@@ -22,6 +22,7 @@ def table(text, **options):
 
 
 LAYOUTS = {
+    "names above the corner's row": ",Ann,,Bob, | Team,Idea,Demo,Idea,Demo | A,5,1,4,2 | B,2,5,1,3",
     "columns": f"Judge,Team,Idea,Demo | {BODY}",
     "rows": "Judge,Team,Criterion,Score | Ann,A,Idea,5 | Ann,A,Demo,1 | Bob,A,Idea,4 | Bob,A,Demo,2"
     " | Ann,B,Idea,2 | Ann,B,Demo,5 | Bob,B,Idea,1 | Bob,B,Demo,3",
@@ -91,6 +92,11 @@ def test_a_column_on_another_scale_is_asked_about_unless_the_scale_settles_it():
     with pytest.raises(InputError, match="scale='1:5'"):
         read_range(rows_of(text), settings_from())
     assert means(table(text, scale="1:5")) == EQUAL
+
+
+def test_a_column_of_maximums_is_no_judge():
+    text = "Team,Criterion,Max,Ann,Bob | A,Idea,5,5,4 | ,Demo,5,1,2 | B,Idea,5,2,1 | ,Demo,5,5,3"
+    assert means(table(text)) == EQUAL
 
 
 def test_a_heading_with_a_weight_is_no_total():

@@ -12,7 +12,7 @@ from statistics import fmean
 from xlcal.messages import Message
 from xlcal.notices import warning
 from xlcal.reading.findings import Doubt, Finding, NotRead, Offer
-from xlcal.reading.tables.lines import BEYOND_CHANCE, Line, pooled, without
+from xlcal.reading.tables.lines import BEYOND_CHANCE, Line, matching, pooled, without
 from xlcal.reading.tables.naming import stem
 from xlcal.reading.tables.table import Table
 from xlcal.reading.tables.totals import ROUNDING
@@ -34,9 +34,7 @@ def grouped(tables: Sequence[Table], settings: Settings) -> list[list[Table]]:
     """Each table of a group has the others' columns of scores. One may have added remarks."""
     groups: list[tuple[set[str], set[str], list[Table]]] = []
     for table in tables:
-        columns = (
-            [c for c in pooled([table], settings.scale).columns if c.heading] if tables[1:] else []
-        )
+        columns = [c for c in _side_first(table, settings) if c.heading] if tables[1:] else []
         scored = [column for column in columns[1:] if column.holds_scores]
         side = [column for column in columns[:1] if len(scored) < 2 or column.repeats]
         needed = {plain(column.heading) for column in scored + side}
@@ -130,8 +128,16 @@ def is_summary(table: Table) -> bool:
     return 2 * len(rows) > len(table.body)
 
 
+def _side_first(table: Table, settings: Settings) -> list[Line]:
+    """Give its columns, starting with the one that names its rows."""
+    columns = pooled([table], settings.scale).columns
+    texts = [c for c in columns if len(c.cells) == c.size and not c.holds_numbers]
+    sides = [*matching(columns, words.CORNER), *texts, *columns][:1]
+    return sides + without(columns, *sides)
+
+
 def _scores(table: Table, settings: Settings) -> Scores:
-    side, *others = pooled([table], settings.scale).columns
+    side, *others = _side_first(table, settings)
     names = [side, *filter(_holds_names, others)]
     labels = list(zip(*(map(folded, column.labels) for column in names), strict=True))
     return {

@@ -59,6 +59,7 @@ def clean(raw: RawReviews, settings: Settings) -> tuple[Cleaned | None, list[Fin
     listed, of_conflicts = conflicts.matched(
         raw.conflicts, rosters.people, rosters.submissions, titles
     )
+    listed |= conflicts.noted_beside(raw, rosters)
     dropped = reviewers_named(rosters.people, settings.drop_reviewers, "drop_reviewers")
     barred = listed, conflicts.own_work(raw, rosters, titles)
     aside = set_aside(raw, cells, rosters, dropped, barred, settings)

@@ -8,7 +8,7 @@ from xlcal.messages import Message
 from xlcal.notices import Notice, note, warning
 from xlcal.reading.clean.identities import Roster, Rosters
 from xlcal.reading.raw import Person, RawReviews
-from xlcal.reading.vocabulary.headings import matches
+from xlcal.reading.vocabulary.headings import CONFLICTS, matches
 from xlcal.scale import folded
 from xlcal.sheets.values import label
 
@@ -72,16 +72,33 @@ def _unmatched(what: Message, unknown: list[str], known: list[str], any_match: b
     )
 
 
+def noted_beside(raw: RawReviews, rosters: Rosters) -> Pairs:
+    """Find the reviewers who are named in a submission's column of conflicts."""
+    pairs = (
+        (rosters.people.shown(who), rosters.submissions.shown(what))
+        for what, who in _named_under(CONFLICTS, raw)
+    )
+    return frozenset((who, what) for who, what in pairs if who and what and not who.isdigit())
+
+
+def _named_under(heading: str, raw: RawReviews) -> set[tuple[str, str]]:
+    """Give each submission with each name that stands beside it, under such a heading."""
+    columns = (each.facts for each in raw.descriptions if matches(heading, each.heading))
+    return {
+        (fact.submission, name)
+        for facts in columns
+        for fact in facts
+        for name in _AND.split(label(fact.value))
+    }
+
+
 def own_work(raw: RawReviews, rosters: Rosters, titles: Mapping[str, str]) -> Pairs:
     """Find where a reviewer's name is a submission's id, its title, or one of its authors."""
     # Reviewer 3 and paper 3, or judge A and team A, are not one.
     named = (name for name in rosters.people.names if sum(map(str.isalpha, name)) > 1)
     reviewer = {name.casefold(): name for name in named}
     owners = [*((name, name) for name in rosters.submissions.names), *titles.items()]
-    for description in raw.descriptions:
-        if matches(_AUTHORS, description.heading):
-            authors = {(fact.submission, label(fact.value)) for fact in description.facts}
-            owners += [(id_, name) for id_, names in authors for name in _AND.split(names)]
+    owners += _named_under(_AUTHORS, raw)
     return frozenset(
         (reviewer[name.casefold()], shown)
         for submission, name in owners

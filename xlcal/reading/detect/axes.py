@@ -114,9 +114,9 @@ def _evidence(reviewer: Axis, submission: Axis, others: list[Axis]) -> int:
     total += sum(axis.evidence[axis.other_roles[0]] for axis in others)
     if reviewer.kind is Kind.NOBODY:  # what an axis would be beside a reviewer does not count
         return total - sum(axis.evidence[BY_DEFAULT] for axis in others)
+    if submission.kind is Kind.HEADINGS and any(axis.kind is Kind.ROWS for axis in others):
+        return total - CLEAR_LEAD * (reviewer.kind is not Kind.TABLES)
     if reviewer.kind is Kind.ROWS and submission.kind is Kind.HEADINGS:
-        if any(axis.kind is Kind.ROWS for axis in others):
-            return total - CLEAR_LEAD
         # By the papers' convention reviewers are rows, which settles a grid that has no words.
         has_words = any(re.search(r"[^\W\d]", name) for name in reviewer.names + submission.names)
         return total + (HINT if has_words else CLEAR_LEAD)
@@ -130,12 +130,12 @@ def _is_safe(best: Sharing) -> bool:
         axis.evidence[PART] >= SIGN for axis in tables if axis.evidence[REVIEWER] < PROOF
     )
     is_signed = best.reviewer.evidence[REVIEWER] > 0
-    # Codes such as C1 and C2 are usually submissions, but a grid's corner may well say otherwise.
-    is_by_codes = max(best.reviewer.evidence[REVIEWER], best.submission.evidence[SUBMISSION]) < SIGN
+    # Codes such as C1 are usually submissions, but a heading that xlcal cannot read may deny it.
     pair = best.reviewer, best.submission
-    is_grid = {axis.kind for axis in pair} == {Kind.ROWS, Kind.HEADINGS}
-    is_grid &= all(axis.kind is Kind.HEADINGS for axis in best.others)
-    if is_grid and is_by_codes and any(axis.has_unknown_heading for axis in pair):
+    is_by_looks = max(best.reviewer.evidence[REVIEWER], best.submission.evidence[SUBMISSION]) < SIGN
+    down = [axis for axis in pair if axis.kind is Kind.ROWS]
+    is_one_table = all(axis.kind is not Kind.TABLES for axis in best.axes)
+    if is_by_looks and is_one_table and down and all(axis.has_unknown_heading for axis in down):
         return False
     return not may_be_parts and (best.reviewer.kind is not Kind.NOBODY or is_signed)
 
@@ -151,6 +151,8 @@ def _likelihood(sharing: Sharing) -> float:
         any(a.number < b.number for a in reviewer.columns for b in submission.columns),
         any(a.number < b.number for a in submission.columns for o in others for b in o.columns),
     )
+    are_people = reviewer.kind is not Kind.ROWS and all(map(words.is_full_name, reviewer.names))
+    evidence += HINT * are_people
     return evidence - HINT * (is_by_convention and not others) + sum(signs) / 2
 
 
@@ -174,6 +176,8 @@ def evidence_of_names(names: Sequence[str]) -> Counter[str]:
     has_usual = sum(matches(words.USUAL_CRITERION, name) for name in sample) >= len(sample) / 2
     if has_usual or any(weighted(name).weight is not None for name in sample):
         found[CRITERION] = SIGN + HINT
+    elif not found and 2 * sum(map(words.is_full_name, sample)) > len(sample):
+        found[CRITERION] = -HINT
     if mostly(rf"{words.OCCASION}s? ?\w?\d*|(?:semi|quarter)?-?finals?"):
         found[OCCASION] = found[PART] = SIGN
     return found

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 
 from xlcal.messages import Message
 from xlcal.notices import warning
@@ -31,6 +32,7 @@ from xlcal.scale import folded
 
 _MOST_CHOICES = 3  # of one round or one sheet, among the answers
 _FEWEST_SPLIT_IDS = 4
+_SAME_TITLE = 0.7  # the share of their letters in which two typings of one title agree
 
 
 def which_sharing(structure: Structure, sharings: Sequence[Sharing]) -> Doubt:
@@ -172,8 +174,8 @@ def _of_tables(tables: Sequence[Table], axis: Axis) -> Doubt:
     ways = {
         CRITERION: [Offer(Message("each is a criterion"), {"each_sheet": CRITERION})],
         PART: [
-            Offer(Message("all count, by their mean"), {"each_sheet": PART, "repeats": "mean"}),
             Offer(Message("the later counts"), {"each_sheet": PART, "repeats": "latest"}),
+            Offer(Message("all count, by their mean"), {"each_sheet": PART, "repeats": "mean"}),
         ],
     }
     alone = [
@@ -185,9 +187,9 @@ def _of_tables(tables: Sequence[Table], axis: Axis) -> Doubt:
     question = warning(
         "{names!r} give scores for the same reviews.", code="which_sheet_role", names=titles
     )
-    return Doubt(
-        question, [o for role in axis.other_roles for o in ways[role]] + alone, is_of_layout=True
-    )
+    # Two are more often a before and an after than a whole rubric.
+    roles = [PART, CRITERION] if len(tables) == 2 else axis.other_roles
+    return Doubt(question, [o for role in roles for o in ways[role]] + alone, is_of_layout=True)
 
 
 def of_ids(structure: Structure, sharing: Sharing) -> Iterator[Doubt]:
@@ -235,7 +237,10 @@ def _splits(
         if not (is_title or is_division or is_near) or agreements(column, key.labels) is not None:
             continue
         if is_title or is_division and not column.holds_numbers or _is_finer_id(column, key):
-            yield column, _with_several(key.labels, list(map(folded, column.labels)))
+            said = _said_of(key.labels, list(map(folded, column.labels)))
+            differ = _are_other_titles if is_title else bool
+            if ids := [name for name, own in said.items() if len(own) > 1 and differ(own)]:
+                yield column, ids
     tables = next((axis for axis in sharing.others if axis.kind is Kind.TABLES), None)
     if tables and not tables.roles and "1" in key.names and sharing.reviewer.columns:
         people = sharing.reviewer.columns[0]
@@ -243,7 +248,8 @@ def _splits(
             table for table, _ in set(zip(pool.table_labels, people.labels, strict=True))
         )
         is_apart = sum(committees.values()) == len(people.names) and min(committees.values()) > 1
-        if is_apart and "1" in (ids := _with_several(key.labels, pool.table_labels)):
+        ids = [name for name, own in _said_of(key.labels, pool.table_labels).items() if own[1:]]
+        if is_apart and "1" in ids:
             yield SHEET, ids
 
 
@@ -257,12 +263,19 @@ def _is_finer_id(column: Line, key: Line) -> bool:
     )
 
 
-def _with_several(ids: Sequence[str], values: Sequence[str]) -> list[str]:
-    said = defaultdict(set)
-    for name, value in zip(ids, values, strict=True):
+def _said_of(ids: Sequence[str], values: Sequence[str]) -> dict[str, list[str]]:
+    """Give the different values beside each id."""
+    said = defaultdict(list)
+    for name, value in dict.fromkeys(zip(ids, values, strict=True)):
         if name and value:
-            said[name].add(value)
-    return [name for name, own in said.items() if len(own) > 1]
+            said[name].append(value)
+    return said
+
+
+def _are_other_titles(titles: list[str]) -> bool:
+    """Each reviewer may have typed one title a little differently."""
+    first, *others = (title[:200] for title in titles)
+    return any(SequenceMatcher(None, first, other).ratio() < _SAME_TITLE for other in others)
 
 
 def of_bare_numbers(structure: Structure) -> Iterator[Doubt]:

@@ -84,16 +84,20 @@ class Given:
 
     def are_criteria(self, names: Sequence[str]) -> bool:
         """Whether the option `criteria` names some of these."""
-        own = {folded(weighted(name).name) for name in names}
-        return any(folded(weighted(name).name) in own for name, _ in self.settings.criteria)
+        wanted = {folded(weighted(name).name) for name, _ in self.settings.criteria}
+        return bool(wanted) and any(folded(weighted(name).name) in wanted for name in names)
 
     def columns_of(self, role: str) -> list[Line]:
         """The columns in which this role's names run down beside the scores."""
         rows = self.pool.tables[0].body
         numbers = [
-            left
+            number
             for top, left, bottom, right in areas_of(self.labels.get(role, ()))
-            if left == right and rows and bottom >= next(iter(rows)) and top <= next(reversed(rows))
+            for number in range(left, min(right, self.pool.tables[0].sheet.width) + 1)
+            if (left == right or top < bottom)
+            and rows
+            and bottom >= next(iter(rows))
+            and top <= next(reversed(rows))
         ]
         return [column for column in self.pool.columns if column.numbers[0] in numbers]
 

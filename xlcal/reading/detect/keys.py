@@ -18,7 +18,7 @@ from xlcal.reading.vocabulary import headings as words
 from xlcal.reading.vocabulary.headings import matches, mentions
 from xlcal.reading.vocabulary.systems import ANYONE, NOBODY
 
-_LEADING_COLUMNS = 3
+_LEADING_COLUMNS, _SEARCHED_COLUMNS = 3, 30
 _FEWEST_NUMBERED_ROWS = 8  # in fewer, columns of scores may tell the rows apart by chance
 _MOST_CANDIDATES = 12
 _MOSTLY = 0.75
@@ -46,9 +46,16 @@ def headed_submission(pool: Pool, columns: Sequence[Line]) -> Line | None:
 
 
 def row_keys(
-    pool: Pool, columns: list[Line], stated: list[Line], open_roles: tuple[bool, bool]
+    pool: Pool,
+    columns: list[Line],
+    stated: list[Line],
+    open_roles: tuple[bool, bool],
+    is_list: bool,
 ) -> list[Line]:
-    """`open_roles` says whether a column may yet name the reviewer, and the submission."""
+    """`open_roles` says whether a column may yet name the reviewer, and the submission.
+
+    With `is_list`, both must be in columns, since nothing else tells the scores apart.
+    """
     free = without(columns, *stated)
     submission = headed_submission(pool, free) if open_roles[1] else None
     reviewer = headed_reviewer(pool, without(free, submission)) if open_roles[0] else None
@@ -58,12 +65,17 @@ def row_keys(
     # `Name` or `ID` may head a reviewer, a submission, or the rows' own numbers.
     vague = matching(headed, f"{ANYONE}|{words.ID}")
     keys = stated + without(headed, *vague)
-    names = vague + [c for c in without(free, *headed) if _could_name(pool, c, columns)]
+    # A wide table has its names at one end or the other.
+    ends = dict.fromkeys([*free[:_SEARCHED_COLUMNS], *free[-_LEADING_COLUMNS:]])
+    names = vague + [c for c in without(ends, *headed) if _could_name(pool, c, columns)]
     names = names[:_MOST_CANDIDATES]
     if names and not keys:
         keys = _crossing(pool, names, columns) or _side(pool, names, columns)
     if not keys:
         return []
+    if is_list and len(keys) == 1 and any(open_roles):
+        partners = sorted(without(names, *keys), key=lambda c: not pool.are_told_apart([*keys, c]))
+        keys += partners[:1]
     while len(keys) < _MOST_KEYS and (key := _next_key(pool, keys, without(names, *keys), columns)):
         keys.append(key)
     if len(keys) == 1 and any(open_roles) and _has_one_score(pool, without(free, *keys, *names)):
@@ -120,7 +132,7 @@ def _holds_scores(pool: Pool, column: Line) -> bool:
 
 def _could_name(pool: Pool, column: Line, columns: list[Line]) -> bool:
     """Short text could, and whole numbers that stand or are headed as ids."""
-    is_leading = columns.index(column) < _LEADING_COLUMNS
+    is_leading = column in columns[:_LEADING_COLUMNS]
     is_other = matches("|".join((*pool.system.score, words.STATISTIC, words.PROSE)), column.heading)
     if is_other or not column.sample or not (is_leading or 4 * len(column.cells) > column.size):
         return False
@@ -184,14 +196,16 @@ def _side(pool: Pool, names: list[Line], columns: list[Line]) -> list[Line]:
     ahead = [
         c for c in names if not scored or c.number < scored[0].number or _is_vague(c) or c.counts_up
     ]
-    is_unheaded = bool(pool.tables[0].headings) and not columns[0].heading
+    # The first column names the rows if it has no heading, or if the scores were pointed at.
+    is_stated = len(columns) < len(pool.columns) and bool(pool.tables[0].stated)
+    is_side = bool(pool.tables[0].headings) and (is_stated or not columns[0].heading)
     sure = [
         column
         for column in ahead
         if not column.holds_scores
         or has_id_heading(column)
-        or column is columns[0]
-        and is_unheaded
+        or column is pool.columns[0]
+        and is_side
         or pool.tables[0].headings
         and _is_id_under_heading(column, columns)
     ]

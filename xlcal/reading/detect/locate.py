@@ -181,6 +181,7 @@ class Locator:
             layout,
             proposal.context(table.sheet.area(*self._extent()), table.caption_texts + notes),
             {role: self._names(role, labels[role]) for role in labels},
+            {column: heading.text for column, heading in table.headings.items()},
             self._overall(),
             line_prefix=f"{table.title} " * (len(proposal.structure.pool.tables) > 1),
         )

@@ -16,7 +16,7 @@ from xlcal.reading.detect.locate import Locator, Proposal
 from xlcal.reading.detect.structure import Structure
 from xlcal.reading.detect.weighing import sharings_of
 from xlcal.reading.findings import Assumption, Finding, NotRead, Skipped
-from xlcal.reading.layout import REVIEWER, SUBMISSION
+from xlcal.reading.layout import REVIEWER, SUBMISSION, RowTest, runs
 from xlcal.reading.raw import LocatedTable
 from xlcal.reading.tables import rows
 from xlcal.reading.tables.lines import Line, Pool, pooled, without
@@ -35,6 +35,8 @@ def propose(
     structure = _structure(list(map(rows.passing, tables, tests)), settings)
     pool, left_out = structure.pool, [set[int]() for _ in tables]
     findings = list(_ignored_columns(pool, settings))
+    findings += (each for table in tables if table.stated.scores for each in _rows_outside(table))
+    findings += _idle_tests(tables, tests, settings)
     scores = [c for c in structure.candidates if c.holds_scores] or structure.given.scores
     if reasons := dict(rows.rows_without_reviews(pool, structure.keys, scores, settings)):
         for index, row in map(pool.rows.__getitem__, reasons):
@@ -95,6 +97,22 @@ def _ignored_columns(pool: Pool, settings: Settings) -> Iterator[Finding]:
     for column in pool.columns:
         if name := _ignored_as(column, settings):
             yield NotRead(Message("{line}: ignored", line=pool.place(column)), name)
+
+
+def _idle_tests(
+    tables: Sequence[Table], tests: list[tuple[RowTest, ...]], settings: Settings
+) -> Iterator[Finding]:
+    """A value that is mistyped after != keeps no row out."""
+    for index, text in enumerate(settings.where):
+        pairs = list(zip(tables, (own[index : index + 1] for own in tests), strict=True))
+        if "!=" in text and all(
+            len(rows.passing(t, test).body) == len(t.body) for t, test in pairs
+        ):
+            yield warning(
+                "{test!r} keeps no row out. If it should, check its spelling.",
+                code="where_unused",
+                test=text,
+            )
 
 
 def _rows_not_read(structure: Structure, reasons: dict[int, str]) -> Iterator[Finding]:
@@ -214,3 +232,19 @@ def _unused(proposal: Proposal) -> Iterator[Finding]:
         yield NotRead(Message("{columns:1000}", columns=unused))
     if above := sum(len(table.captions) for table in pool.tables) * proposal.is_grid:
         yield NotRead(Message("{count:row} above the table", count=above))
+
+
+def _rows_outside(table: Table) -> Iterator[Finding]:
+    """Name the rows with figures in the columns that were pointed at, but not in their areas."""
+    _, lefts, _, rights = zip(*table.stated.scores, strict=True)
+    below = table.sheet.rows_in(
+        (min(table.body, default=1), min(lefts), table.area[2], max(rights))
+    )
+    has_figures = (row for row in below if any(number(c) is not None for c in below[row].values()))
+    spans = runs(row for row in has_figures if row not in table.body)
+    if spans:
+        rows = [str(first) if first == last else f"{first} to {last}" for first, last in spans]
+        where = Message(" of {name!r}", name=table.sheet.title) if table.sheet.title else ""
+        yield NotRead(
+            Message("figures in row {rows}{where}, outside the scores", rows=rows, where=where)
+        )

@@ -45,6 +45,7 @@ _NEVER_CRITERION = rf"{words.STATISTIC}|{_AVERAGE}|{words.PLACES}|{words.MAXIMUM
 _SELDOM_CRITERION = rf"(?:\w+ )?{words.FIGURE}|{words.REMARK}|{words.OCCASION}|(?:.* )?{words.ID}"
 _PLAINLY_SCORE = r".*\b(?:overall|score|rating|total|recommendation)\b.*"
 _REVIEWERS_OWN = rf".*\b(?:{words.PERSON}|your?|my|self)\b.*|(?:level of )?\w+(?: level| score)?"
+_NO_MERIT = "penalty|penalties|deduction|fault|seconds|minutes|hours"  # more of it is not better
 _SLIP = 5  # times a usual score, as 44 is for 4
 _STANDARD_ERRORS = 3  # of a correlation, beyond which it is no accident
 _MOST_VERDICTS = 5  # different words in a column that might be a reviewer's verdict
@@ -104,8 +105,8 @@ class Evidence:
 
     def agreed(self, column: Line) -> int:
         """Count how often it says the same again of one name, if it never says otherwise."""
-        counts = (agreements(column, ids) or 0 for ids in self.ids)
-        return max(counts, default=0) if len(column.names) > 1 else 0
+        counts = (agreements(column, ids) or 0 for ids in self._repeating_ids)
+        return max(counts, default=0) if self._repeating_ids and len(column.names) > 1 else 0
 
     def likeliest(self, columns: list[Line]) -> list[Line]:
         """Prefer those on the declared scale; and numbers to words, as beside a yes or no."""
@@ -121,6 +122,10 @@ class Evidence:
         placeholders = set(map(number, self.settings.not_reviewed))
         values = sorted(x for x in column.figures.values() if x not in placeholders) or [0]
         return max(x for x in values if x <= max(_SLIP * values[len(values) * 3 // 4], values[0]))
+
+    @cached_property
+    def _repeating_ids(self) -> list[list[str]]:
+        return [ids for ids in self.ids if len(set(ids)) < len(ids)]
 
     def _is_amount(self, column: Line) -> bool:
         return matches(words.COST, column.heading) and column.top > HIGHEST_SCORE
@@ -430,8 +435,8 @@ def _is_doubtful(column: Line, criteria: list[Line], evidence: Evidence) -> bool
         return True
     is_agreed = evidence.agreed(column) >= BEYOND_CHANCE / 2
     is_agreed &= not all(map(evidence.agreed, criteria))
-    is_deducted = mentions("penalty|penalties|deduction|fault", column.heading)
-    return is_agreed or is_deducted or _is_out_of_step(column, without(criteria, column))
+    is_measured = mentions(_NO_MERIT, column.heading)
+    return is_agreed or is_measured or _is_out_of_step(column, without(criteria, column))
 
 
 def _is_out_of_step(column: Line, others: list[Line]) -> bool:

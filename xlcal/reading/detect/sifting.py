@@ -78,6 +78,7 @@ def sift(
 
     doubts = {line: Message("follows from the others") for line in rest if line in totals}
     doubts |= dict.fromkeys(_not_in_totals(rest, totals, settings), Message("is in no total"))
+    doubts |= dict.fromkeys(_beside_each_name(rest, settings), Message("stands beside each name"))
     numbers = {line.number for line in lines}
     for line in dict.fromkeys([*rest[:_EDGE], *rest[-_EDGE:]]):
         if not settings.keeps(line.option_value) and line.figures and line not in doubts:
@@ -127,12 +128,19 @@ def _plainly_no_scores(line: Line, lines: list[Line], takes_words: bool) -> str:
     )
     if is_confidence or matches(_NO_SCORES, line.heading):
         return "no scores"
+    if matches(words.MAXIMUM, line.heading) and _is_the_top(line, lines):
+        return "no scores"
     if line.holds_numbers or line.holds_scores and takes_words:
         return ""
     is_prose = matches(words.PROSE, line.heading) and (line.cells or " " not in line.heading)
     if is_prose or matches(_SELDOM_SCORES, line.heading):
         return "no scores"
     return _ONLY_TEXT if line.sample and _is_side_text(line, lines) else ""
+
+
+def _is_the_top(line: Line, lines: list[Line]) -> bool:
+    """Max may be a judge, unless all of those figures are the highest score."""
+    return line.size > 2 and set(line.figures.values()) == {max(other.top for other in lines)}
 
 
 def _is_side_text(line: Line, lines: list[Line]) -> bool:
@@ -225,11 +233,8 @@ def _oddity(
         return Message("holds far smaller numbers than the others")
     if len(values) < BEYOND_CHANCE or series(line.heading) in {series(c.heading) for c in others}:
         return None
-    if (
-        _counts_places(line)
-        and not any(map(_counts_places, others))
-        and line.top > max(c.top for c in others)
-    ):
+    is_each_once = len(set(values)) == len(values) or line.top > max(c.top for c in others)
+    if is_each_once and _counts_places(line) and not any(map(_counts_places, others)):
         return Message("runs 1, 2, 3 like a rank")
     if line.decimals > max(other.decimals for other in others) + 1:
         return Message("has decimals, as if it were worked out from the others")
@@ -253,6 +258,15 @@ def _not_in_totals(lines: list[Line], totals: dict[Line, Total], settings: Setti
     ]
 
 
+def _beside_each_name(lines: list[Line], settings: Settings) -> list[Line]:
+    """Find `conf.` in `Ann, conf., Bob, conf.`, and give its first column."""
+    counts = Counter(plain(line.heading) for line in lines if line.heading and not line.is_row)
+    names = sum(count == 1 for count in counts.values())
+    firsts = {plain(line.heading): line for line in reversed(lines)}
+    repeated = (firsts[heading] for heading, count in counts.items() if 1 < count == names)
+    return [line for line in repeated if not settings.keeps(line.heading)]
+
+
 def _stands_apart(line: Line, others: list[Line], filled_rows: set[int]) -> bool:
     """As a key or a setting below the table does: one value, at the left, after a gap."""
     table = [other for other in others if len(other.figures) > 1]
@@ -263,7 +277,12 @@ def _stands_apart(line: Line, others: list[Line], filled_rows: set[int]) -> bool
 
 
 def _is_odd_one_out(line: Line, others: list[Line]) -> bool:
-    """Size is, among J1, J2 and J3."""
+    """Size is, among J1, J2 and J3, or among Ann Lee, Bo Berg and Cy Diaz."""
+    full_names = sum(words.is_full_name(other.heading) for other in others)
+    if full_names > max(len(others) / 2, 2):
+        named = [other.number for other in others if words.is_full_name(other.heading)]
+        is_among_them = named[0] < line.number < named[-1]
+        return bool(line.heading) and not (is_among_them or words.is_full_name(line.heading))
     usual, count = Counter(series(other.heading) for other in others).most_common(1)[0]
     is_series = "0" in usual and count > max(
         len(others) / 2, 1 if mentions(words.PERSON, usual) else 2
@@ -307,9 +326,9 @@ def _numbers_groups(values: list[float]) -> bool:
 def _doubt(pool: Pool, oddities: dict[Line, Message]) -> Iterator[Doubt]:
     if not oddities:
         return
-    names = [line.option_value for line in oddities]
+    names = list(dict.fromkeys(line.option_value for line in oddities))
     question = warning(
-        "{causes:^}, so it may hold no scores.",
+        "{causes:^}. There may be no scores there.",
         code="odd_line",
         causes=[
             Message("{line} {oddity}", line=pool.place(line), oddity=oddity)
@@ -317,8 +336,8 @@ def _doubt(pool: Pool, oddities: dict[Line, Message]) -> Iterator[Doubt]:
         ],
     )
     offers = [
-        Offer(Message("{names!r} holds no scores", names=names), {"ignore": names}),
-        Offer(Message("{names!r} holds scores", names=names), {"keep": names}),
+        Offer(Message("there are no scores in {names!r}", names=names), {"ignore": names}),
+        Offer(Message("there are scores in {names!r}", names=names), {"keep": names}),
     ]
     for name in names if len(names) == 2 else ():
         others = [other for other in names if other != name]

@@ -48,7 +48,11 @@ class Structure:
         in_slots = [column for reviewer, own in self.slots.items() for column in (reviewer, *own)]
         free = without(self.columns, *given.scores, *in_slots, *given.set_apart)
         open_roles = not (given.has(REVIEWER) or self.slots), not given.has(SUBMISSION)
-        return keys.row_keys(self.pool, free, stated, open_roles)
+        is_named_elsewhere = (
+            self.has_tables or self.slots or not all(map(given.columns_of, given.labels))
+        )
+        is_list = len(given.scores) == 1 and bool(given.labels) and not is_named_elsewhere
+        return keys.row_keys(self.pool, free, stated, open_roles, is_list and given.has(REVIEWER))
 
     @cached_property
     def rest(self) -> list[Line]:

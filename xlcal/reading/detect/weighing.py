@@ -22,7 +22,7 @@ from xlcal.reading.detect.axes import (
 from xlcal.reading.detect.structure import Structure
 from xlcal.reading.layout import CRITERION, NONE, REVIEWER, ROW, SUBMISSION, runs_across
 from xlcal.reading.tables.halves import Halves
-from xlcal.reading.tables.lines import Line, agreements, called, first, without
+from xlcal.reading.tables.lines import SAMPLED_CELLS, Line, agreements, called, first, without
 from xlcal.reading.tables.naming import signature
 from xlcal.reading.vocabulary import headings as words
 from xlcal.reading.vocabulary.headings import matches, series
@@ -145,7 +145,7 @@ def _as_third_key(structure: Structure, key: Line, others: list[Line]) -> dict[s
     if_complete = pool.count_distinct(others)[1] * len(key.names)
     if pool.count_distinct([*others, key])[1] < _NEARLY_ALL * if_complete and len(others) < 2:
         return {CRITERION: -SIGN}
-    if len(set(map(series, key.names))) == 1 or structure.settings.repeats:
+    if len(set(map(series, key.names[:SAMPLED_CELLS]))) == 1 or structure.settings.repeats:
         return {OCCASION: HINT}
     is_known = any(evidence_of_heading(column.heading, pool.system, PROOF) for column in others)
     is_usual = is_known and len(others) > 1 and not first(structure.rest, pool.system.time)
@@ -161,6 +161,7 @@ def _heading_axes(structure: Structure, is_needed: bool) -> list[Axis]:
     if len(scored) < 2 and not (is_stated or is_needed and (columns or not own_score)):
         return []
     names = [column.heading for column in columns or scored]
+    names = list(dict.fromkeys(names)) if all(names) else names
     evidence = evidence_of_names(names) if any(names) else Counter[str]()
     evidence.update(_of_word_above(structure, columns))
     if _are_partly_filled([columns]):
@@ -232,7 +233,8 @@ def _table_axis(structure: Structure) -> Axis:
     evidence = evidence_of_names(names)
     is_a_file_each = len({table.sheet.file_name for table in pool.tables}) == len(pool.tables)
     # Judges send in files. Nobody keeps a file for each criterion.
-    evidence[REVIEWER] += HINT + is_a_file_each
+    are_phrases = any(name.split()[-1].islower() for name in names if " " in name)  # no people
+    evidence[REVIEWER] += is_a_file_each + HINT * (not are_phrases)
     if all(signature(table).name for table in pool.tables):
         evidence[REVIEWER] += PROOF
     if len(keys) == 1 and len(names) >= len(structure.scored):

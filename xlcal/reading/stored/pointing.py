@@ -5,11 +5,15 @@
 An option beats a name, and a name beats what a result remembers.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
+from typing import Any, cast
 
 from xlcal.messages import Message, Option
-from xlcal.notices import InputError, warning
+from xlcal.notices import InputError, Notice, warning
 from xlcal.reading.findings import Doubt, Offer
 from xlcal.reading.layout import (
     POINTING_OPTIONS,
@@ -22,10 +26,10 @@ from xlcal.reading.layout import (
 )
 from xlcal.reading.raw import LocatedTable
 from xlcal.reading.receipt import Pointed
-from xlcal.reading.vocabulary.headings import plain
+from xlcal.reading.vocabulary.headings import STATISTIC, matches, plain
 from xlcal.scale import folded
 from xlcal.settings import Settings
-from xlcal.sheets.cells import OPEN_END, Area, Book, Sheet
+from xlcal.sheets.cells import OPEN_END, Area, Book, Sheet, column_letters
 from xlcal.sheets.values import label, number
 
 # The other options that say where the same cells are, and so also beat a name.
@@ -61,6 +65,49 @@ def pointed_texts(book: Book, given: Settings) -> dict[str, str]:
     return texts
 
 
+def past_the_name(sheet: Sheet, stated: Stated) -> Iterator[Notice]:
+    """A defined name does not grow when a late entry is typed under its cells."""
+    for _, left, bottom, right in sorted(stated.scores, key=lambda area: area[2])[-1:]:
+        below = sheet.rows_in((bottom + 1, left, min(bottom + 1, _last_row(sheet)), right))
+        for row, cells in below.items():
+            if any(number(cell) is not None for cell in cells.values()):
+                yield warning(
+                    "{place:^} has figures just below the cells named xlcal_scores_at, and was "
+                    "not read. If they are scores, extend the names over that row.",
+                    code="outside_range",
+                    place=sheet.row_place(row),
+                )
+
+
+def with_headings_for_letters(settings: Settings, headings: Mapping[int, str]) -> Settings:
+    """An option is stored by heading, since in the next export a letter may be another column."""
+    counts = Counter(map(plain, headings.values()))
+    by_letter = {
+        column_letters(column): heading
+        for column, heading in headings.items()
+        if counts[plain(heading)] == 1 and plain(heading) and "=" not in heading
+    }
+
+    def spelt_out(name: str) -> str:
+        return name if plain(name) in counts else by_letter.get(name, name)
+
+    columns = {
+        option: spelt_out(name)
+        for option, name in vars(settings).items()
+        if option.endswith("_column") and name
+    }
+    tests = (re.split(r"\s*(!?=)", test, maxsplit=1) for test in settings.where)
+    return replace(
+        settings,
+        where=tuple(
+            spelt_out(name.upper() if len(name) == 1 else name) + "".join(rest)
+            for name, *rest in tests
+        ),
+        criteria=tuple((spelt_out(name), weight) for name, weight in settings.criteria),
+        **cast(dict[str, Any], columns),
+    )
+
+
 def _is_overruled(option: str, given: Settings) -> bool:
     return any(getattr(given, other) for other in _SHORTHAND[option])
 
@@ -80,7 +127,7 @@ def to_remember(
         row = max(reversed(above), key=lambda number: len(sheet.rows[number]), default=0)
         headings = [(column, label(cell)) for column, cell in sheet.rows.get(row, {}).items()]
         yield Pointed(
-            None if is_for_all else sheet.name, stated.texts(), row, max(sheet.rows), headings
+            None if is_for_all else sheet.name, stated.texts(), row, _last_row(sheet), headings
         )
 
 
@@ -98,11 +145,17 @@ def remembered_texts(
             left in known and left not in columns for _, left, _, right in areas if left == right
         )
         if not is_lost and 2 * len(columns) >= len(known):
-            move = _Move(pointed, row, columns, max(sheet.rows))
+            move = _Move(pointed, row, columns, sheet)
             if not move.areas(stated.scores) and stated.scores:
                 continue
             return move.stated(stated).texts(), list(_doubts(sheet, stated, move))
     return None
+
+
+def _last_row(sheet: Sheet) -> int:
+    """Not counting rows such as Average at the foot."""
+    rows = reversed(sheet.rows.items())
+    return next((n for n, cells in rows if not matches(STATISTIC, cells[min(cells)])), 1)
 
 
 def _find_headings(sheet: Sheet, pointed: Pointed) -> tuple[int, dict[int, int]]:
@@ -126,11 +179,13 @@ class _Move:
     """From positions on the earlier sheet to those on this one."""
 
     def __init__(
-        self, pointed: Pointed, row: int, columns: Mapping[int, int], last_row: int
+        self, pointed: Pointed, row: int, columns: Mapping[int, int], sheet: Sheet
     ) -> None:
         self.pointed, self.row, self.columns = pointed, row, columns
         self.shift = row - pointed.heading_row
+        last_row = _last_row(sheet)
         self.growth = last_row - pointed.last_row - self.shift
+        self.end = OPEN_END if last_row == max(sheet.rows) else last_row
 
     def stated(self, earlier: Stated, grows: bool = False, gained: Sequence[int] = ()) -> Stated:
         scores = self.areas(earlier.scores, grows, splits=True)
@@ -155,7 +210,7 @@ class _Move:
                 top < bottom or top > self.pointed.heading_row
             )
             end = (
-                OPEN_END
+                self.end
                 if is_last
                 else bottom + self.shift + self.growth * (grows and top < bottom)
             )
@@ -190,8 +245,9 @@ def _doubts(sheet: Sheet, earlier: Stated, move: _Move) -> Iterator[Doubt]:
     is_several = len({area[1:4:2] for area in scores}) > 1 or any(
         area[1] < area[3] for area in scores
     )
-    gained = [n for n in new if is_several and any(number(row.get(n)) is not None for row in body)]
-    has_grown = bool(move.growth) and any(area[2] != OPEN_END for area in scores)
+    near = [n for n in new if is_several and n >= min(area[1] for area in scores) - 1]
+    gained = [n for n in near if any(number(row.get(n)) is not None for row in body)]
+    has_grown = bool(move.growth) and any(area[2] != move.end for area in scores)
     if not (gained or has_grown):
         return
     changes = [Message("the column {name!r}", name=new[n]) for n in gained]

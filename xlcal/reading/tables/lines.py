@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 
 from xlcal.messages import Fix, Message
 from xlcal.notices import InputError
@@ -58,8 +58,8 @@ class Line:
     @cached_property
     def sample(self) -> list[Cell]:
         """Its first cells, but for marks and errors, which may stand in any kind of line."""
-        cells = islice(self.cells.values(), SAMPLED_CELLS)
-        return [cell for cell in cells if not (is_error(cell) or is_mark(cell))]
+        cells = list(islice(self.cells.values(), SAMPLED_CELLS))
+        return list(compress(cells, for_each(_is_plain, cells)))
 
     @cached_property
     def labels(self) -> list[str]:
@@ -79,7 +79,8 @@ class Line:
     @cached_property
     def figures(self) -> dict[int, float]:
         """The numbers among its first cells."""
-        found = ((key, number(cell)) for key, cell in islice(self.cells.items(), SAMPLED_CELLS))
+        values = for_each(number, list(islice(self.cells.values(), SAMPLED_CELLS)))
+        found = zip(self.cells, values, strict=False)
         return {key: value for key, value in found if value is not None}
 
     @cached_property
@@ -89,7 +90,7 @@ class Line:
     @cached_property
     def decimals(self) -> int:
         """How many its figures need: none, one, or two for more."""
-        return max((0, *(1 + (round(x, 1) != x) for x in self.figures.values() if x % 1)))
+        return max((0, *(1 + (round(x, 1) != x) for x in set(self.figures.values()) if x % 1)))
 
     @cached_property
     def holds_numbers(self) -> bool:
@@ -143,6 +144,10 @@ class Line:
         return 2 * sum(for_each(test, self.sample)) > len(self.sample)
 
 
+def _is_plain(cell: Cell) -> bool:
+    return not (is_error(cell) or is_mark(cell))
+
+
 @dataclass(frozen=True, eq=False)
 class Pool:
     """Tables with the same headings, one under another, so that every row has a say."""
@@ -150,6 +155,7 @@ class Pool:
     tables: Sequence[Table]
     rows: list[tuple[int, int]]  # each a table's index and a row's number
     columns: list[Line]
+    _counts: dict[frozenset[Line], tuple[int, int]] = field(default_factory=dict)
 
     @property
     def system(self) -> System:
@@ -164,9 +170,11 @@ class Pool:
 
     def count_distinct(self, keys: Sequence[Line]) -> tuple[int, int]:
         """Count the rows that have all these labels, and how many of them differ in a table."""
-        labels = [key.labels for key in keys] + [self.table_labels] * (len(self.tables) > 1)
-        rows = list(filter(all, zip(*labels, strict=True))) if keys else self.table_labels
-        return len(rows), len(set(rows))
+        if frozenset(keys) not in self._counts:
+            labels = [key.labels for key in keys] + [self.table_labels] * (len(self.tables) > 1)
+            rows = list(filter(all, zip(*labels, strict=True))) if keys else self.table_labels
+            self._counts[frozenset(keys)] = len(rows), len(set(rows))
+        return self._counts[frozenset(keys)]
 
     def are_told_apart(self, keys: Sequence[Line]) -> bool:
         rows, distinct = self.count_distinct(keys)

@@ -7,8 +7,8 @@ Average         4.5     is left out
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean, median
 
@@ -18,29 +18,48 @@ from xlcal.reading.layout import RowTest
 from xlcal.reading.tables.lines import Line, Pool
 from xlcal.reading.tables.table import Table
 from xlcal.reading.tables.totals import ROUNDING
-from xlcal.reading.vocabulary.headings import STATISTIC, TOTAL, matches, plain
+from xlcal.reading.vocabulary.headings import CONFLICTS, STATISTIC, TOTAL, matches, mentions, plain
 from xlcal.reading.vocabulary.scores import TICKS
 from xlcal.scale import folded
 from xlcal.settings import Settings
-from xlcal.sheets.cells import column_letters, column_number
-from xlcal.sheets.values import is_name, label, number
+from xlcal.sheets.cells import Cell, column_letters, column_number
+from xlcal.sheets.values import is_conflict, is_name, label, number
 
 TOTALS, NOTES, IGNORED = "holding totals", "without a score", "ignored"
 _STATUS = r"(?:review )?(?:status|state)"
 _DRAFT = r"(?:is )?draft|unsubmitted|not submitted|in progress|incomplete|unfinished"
+_FINISHED = r"(?:review )?(?:is )?(?:submitted|completed?|finished)"
+_NO = r"no|n|not|false|0|free|without"
 _WORDS_IN_A_NOTE = 4
 
 
 def row_tests(table: Table, settings: Settings) -> tuple[RowTest, ...]:
-    """Give the chair's conditions, and those that keep drafts out."""
+    """Give the chair's conditions, and those that keep out drafts and conflicted reviews."""
     tests = [_stated_test(table, text) for text in settings.where]
+    system = table.system
+    of_a_review = "|".join((*system.reviewer, *system.reviewer_key, *system.score))
+    if not any(matches(of_a_review, text) for text, _ in table.headings.values()):
+        return tuple(tests)  # in a grid, a row's status is the submission's
     for column, (heading, _) in table.headings.items():
-        is_ticked = matches(_DRAFT, heading)
-        if (is_ticked or matches(_STATUS, heading)) and column not in {t.column for t in tests}:
-            texts = dict.fromkeys(folded(label(cells.get(column))) for cells in table.body.values())
-            drafts = [t for t in texts if (t in TICKS if is_ticked else re.fullmatch(_DRAFT, t))]
-            tests += [RowTest(column, heading, text, must_equal=False) for text in drafts]
+        if column not in {test.column for test in tests}:
+            values = _not_counting(heading, (cells.get(column) for cells in table.body.values()))
+            tests += [RowTest(column, heading, value, must_equal=False) for value in values]
     return tuple(tests)
+
+
+def _not_counting(heading: str, cells: Iterable[Cell]) -> list[str]:
+    """Give the values under this heading which say that a review is unfinished or conflicted."""
+    is_flag = matches(_DRAFT, heading) or matches(CONFLICTS, heading) and not mentions(_NO, heading)
+    if not (is_flag or matches(f"{_STATUS}|{_FINISHED}", heading)):
+        return []
+    counts = Counter(folded(label(cell)) for cell in cells)
+    if matches(_STATUS, heading):
+        return [
+            text for text in counts if re.search(rf"\b(?:{_DRAFT})$", text) or is_conflict(text)
+        ]
+    found = [text for text in counts if (text in TICKS if is_flag else re.fullmatch(_NO, text))]
+    # A box that most have ticked says something else, such as "I have declared my conflicts".
+    return found if 2 * sum(map(counts.__getitem__, found)) < counts.total() else []
 
 
 def passing(table: Table, tests: Sequence[RowTest]) -> Table:

@@ -18,7 +18,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from xlcal.reading.layout import Stated, areas_text
+from xlcal.reading.layout import Stated, areas_of, areas_text, runs_across
 from xlcal.reading.vocabulary import headings as words
 from xlcal.reading.vocabulary.headings import matches, plain
 from xlcal.reading.vocabulary.scores import is_score_word, known_words, word_in
@@ -89,7 +89,12 @@ def find_table(sheet: Sheet, area: Area, settings: Settings, stated: Stated) -> 
     rows, pointed = sheet.rows_in(area), stated.scores
     first_score = min((top for top, *_ in pointed), default=0)
     top = dict(islice(rows.items(), SEARCHED_ROWS))
+    across = [
+        areas_of(at)[0][0] for at in stated.labels.values() if runs_across(at) and areas_of(at)
+    ]
     row = heading_row(top, settings, before=first_score)
+    if not row and not pointed and across and max(across) in rows:
+        row = max(across)  # numbers, which the chair has said are names
     evidence = IdEvidence.NONE
     if not row and pointed:
         row = first_score - 1 if len(rows.get(first_score - 1, ())) > 1 else 0
@@ -232,18 +237,22 @@ def _row_of_ids(top: dict[int, Row]) -> tuple[int, IdEvidence]:
     if side_is_text:
         is_alike = words.series(first[left]) == words.series(side[0])
         return row * (across is IdEvidence.CERTAIN), IdEvidence.NONE if is_alike else across
+    if not _is_figure(first[left]) and across > IdEvidence.NONE:  # a word over numbered rows
+        return row, across
     whole = max(across, id_evidence(list(first.values()), highest))
     return 0, whole if whole is IdEvidence.CERTAIN else IdEvidence.NONE
 
 
 def _heading_rows(rows: dict[int, Row], row: int, first_score: int) -> list[int]:
-    """Add the rows that leave their left end to the one above, as merged headings do."""
+    """Add the rows that divide the headings above, or leave their left end to those."""
     block = [row]
     while len(block) < _MOST_HEADING_ROWS and block[-1] + 1 != first_score:
         below = rows.get(block[-1] + 1, {})
         after = [rows[n] for n in range(block[-1] + 2, block[-1] + 6) if n in rows]
         heads_figures = any(_is_figure(cells.get(column)) for cells in after for column in below)
-        if not (is_worded(below) and min(below) > min(rows[row]) and heads_figures):
+        above = rows[block[-1]]
+        is_under = min(below, default=0) > min(rows[row]) or len(below) > len(above) + 1
+        if not (is_worded(below) and is_under and heads_figures):
             break
         block.append(block[-1] + 1)
     while len(block) < _MOST_HEADING_ROWS and block[0] - 1 in rows:

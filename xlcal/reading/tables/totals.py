@@ -50,14 +50,17 @@ def find_totals(lines: Sequence[Line]) -> dict[Line, Total]:
     if len(lines) < 3:
         return {}
     keys = sorted({key for line in lines for key in line.figures})[:SAMPLED_CELLS]
-    figures = {line: np.array([line.figures.get(key) for key in keys], float) for line in lines}
+    figures = {line: np.array(list(map(line.figures.get, keys)), float) for line in lines}
     usual = _Usual(median_low(c.top for c in lines), median_low(c.decimals for c in lines))
     is_narrow, totals = len(lines) <= _NARROW, dict[Line, Total]()
     trailing = range(2 if is_narrow else len(lines) - _EDGE, len(lines))
     for index, step in [*((n, -1) for n in trailing), *((n, 1) for n in range(_EDGE)[::-1])]:
         if index >= len(lines) or (line := lines[index]) in totals or _has_weight(line):
             continue
-        stands_out = line.top > usual.top or line.decimals > usual.decimals or _is_headed(line)
+        is_larger = line.top > usual.top * (
+            1 if len(line.figures) >= 2 * BEYOND_CHANCE else OFF_SCALE
+        )
+        stands_out = is_larger or line.decimals > usual.decimals or _is_headed(line)
         if not (stands_out or index + 1 == len(lines)):
             continue
         beyond = lines[:index][::-1] if step < 0 else lines[index + 1 :]
@@ -74,7 +77,7 @@ def find_totals(lines: Sequence[Line]) -> dict[Line, Total]:
 def _is_headed(line: Line) -> bool:
     """`Final rank` and `Mean (raw)` are headed as totals. `Total recall` is a title."""
     own = re.findall(r"[^\W\d]+", words.plain(re.sub(r"\(.*\)", "", line.heading)))
-    return bool(own) and all(re.fullmatch(_HINT, word) for word in own)
+    return 2 * sum(bool(re.fullmatch(_HINT, word)) for word in own) > len(own)
 
 
 def _has_weight(line: Line) -> bool:

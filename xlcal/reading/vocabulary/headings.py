@@ -86,6 +86,7 @@ def plain(heading: Cell) -> str:
     return _HINT.sub("", text)
 
 
+@lru_cache(maxsize=16_384, typed=True)
 def matches(pattern: str, heading: Cell) -> bool:
     return re.fullmatch(pattern, plain(heading)) is not None
 
@@ -134,6 +135,12 @@ def noun_in(heading: Cell) -> str | None:
 def series(heading: Cell) -> str:
     """Give the same for P1 and P2, or for TutorA and TutorB, which are of one series."""
     return re.sub(r"\d+", "0", plain(re.sub(r"(?<=[a-z _])[A-Z]$", "0", label(heading))))
+
+
+def is_full_name(text: str) -> bool:
+    """As `Ann Lee` and `Dr. Jo van Berg` are written. So may a title be, but seldom a heading."""
+    first, *others = text.split() or [""]
+    return bool(others) and first[0].isupper() and others[-1].istitle() and "0" not in series(text)
 
 
 def is_placeholder(name: str) -> bool:
