@@ -7,6 +7,7 @@ import pytest
 import xlsxwriter
 
 from tests.files import read, triples, warnings_of, write_csv, write_xlsx
+from tests.reading.advice import offered
 from xlcal import InputError
 from xlcal.sheets import delimited
 from xlcal.sheets.formats import archive, xlsx
@@ -83,11 +84,11 @@ def test_thousands_or_decimals_are_not_guessed(tmp_path):
 def test_saved_formula_values_are_read_and_an_empty_one_is_blank(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
         sheet = workbook.add_worksheet()
-        sheet.write_row(0, 0, [1, 2, 3])
-        sheet.write_formula("A2", "=A1+3", None, 4)
+        sheet.write_row(0, 0, [3, 1, 2])
+        sheet.write_formula("A2", "=A1+1", None, 4)
         sheet.write_formula("B2", '=""', None, "x")
     rezipped(tmp_path / "a.xlsx", lambda _, data: data.replace(b"<v>x</v>", b"<v></v>"))
-    assert read(tmp_path / "a.xlsx").reviews.score.tolist() == [1, 2, 3, 4]
+    assert read(tmp_path / "a.xlsx").reviews.score.tolist() == [3, 1, 2, 4]
 
 
 def test_the_sheet_is_found_or_can_be_named(tmp_path):
@@ -109,7 +110,8 @@ def test_a_stray_far_off_cell_changes_no_score(rows, stray, tmp_path):
     value = f"<v>{stray}</v>" if stray == 7 else f"<is><t>{stray}</t></is>"
     kind = "n" if stray == 7 else "inlineStr"
     cell = f'<row r="1048576"><c r="XFD1048576" t="{kind}">{value}</c></row></sheetData>'
-    reading = read(rezipped(path, lambda _, data: data.replace(b"</sheetData>", cell.encode())))
+    rezipped(path, lambda _, data: data.replace(b"</sheetData>", cell.encode()))
+    reading = read(path)
     assert triples(reading) == triples(clean)
     assert reading.reviews.submissions == clean.reviews.submissions
     assert reading.receipt.skipped or reading.receipt.left_out or warnings_of(reading)
@@ -185,7 +187,7 @@ def test_a_file_that_cannot_be_read_gets_its_cause_and_a_fix(damage, advice, tmp
         ),
         ("a.csv", "reviewer,paper,score\n", "no scores"),
         ("a.csv", ",,\n,,\n", "empty"),
-        ("a.csv", "Just some words\n", "not a score"),
+        ("a.csv", "Just some words\n", "no scores"),
         ("a.json", '[{"Score": 1', "not valid JSON"),
         ("a.json", '{"format": 1}', "not a list of reviews"),
         ("a.json", "[" * 5000, "not valid JSON"),
@@ -207,7 +209,7 @@ def test_text_that_stops_in_mid_row_is_a_warning(tmp_path):
 def test_a_sparse_sheet_of_scores_does_not_lose_to_a_full_one(tmp_path):
     sparse = [["Paper", "Ann", "Bob"], ["P1", 4], ["P2", None, 3]]
     assigned = [["Paper", "Ann", "Bob"], ["P1", 1, 0], ["P2", 0, 1]]
-    with pytest.raises(InputError, match="sheet one of"):
+    with pytest.raises(InputError, match="Cannot tell what each of 'Assigned' and 'Scores' is"):
         read(write_xlsx(tmp_path / "a.xlsx", sparse, Assigned=assigned))
 
 
@@ -237,11 +239,7 @@ def test_past_the_limits_a_file_is_refused_before_it_is_stored(tmp_path, monkeyp
 )
 def test_text_in_another_encoding_asks_for_it(name, encoding, tmp_path):
     path = write_csv(tmp_path / "a.csv", [LIST[0], [name, "P1", 3], ["Bob", "P1", 2]], encoding)
-    try:
-        (doubt,) = read(path).notices
-    except InputError as refusal:
-        doubt = refusal
-    assert encoding in doubt.parts.fixes()[0].choices
+    assert {"encoding": encoding} in offered(path)
     reading = read(path, encoding=encoding)
     assert (reading.reviews.reviewers, reading.notices) == ((name, "Bob"), ())
     assert reading.receipt.sources[0].encoding == encoding

@@ -6,7 +6,7 @@ import random
 import shutil
 import struct
 import zipfile
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 import xlrd
@@ -76,7 +76,8 @@ def test_the_book_is_that_of_the_xlsx(ending):
     if ending == "xls":
         no_formulas = {"formulas": {}, "computed": frozenset(), "hollow": frozenset()}
         expected = replace(expected, sheets=[replace(s, **no_formulas) for s in expected.sheets])
-    assert found == expected
+    assert list(map(asdict, found.sheets)) == list(map(asdict, expected.sheets))
+    assert found.names == expected.names
     assert as_shown(found) == as_shown(expected)
 
 

@@ -114,6 +114,6 @@ def test_formatted_rows_after_the_last_value_are_not_parsed(tmp_path):
 def test_places_name_the_file_among_several(tmp_path):
     (tmp_path / "ann.csv").write_text("1,2")
     books = [load(tmp_path / "ann.csv"), load(write_xlsx(tmp_path / "bob.xlsx", [[1]]))]
-    sheets = [book.among_several(source.name).sheets[0] for book, source in books]
+    sheets = [book.from_file(source.name, True).sheets[0] for book, source in books]
     assert [sheet.place(1, 2) for sheet in sheets] == ["ann.csv!B1", "'[bob.xlsx]Scores'!B1"]
     assert sheets[0].row_place(1) == "row 1 of ann.csv"

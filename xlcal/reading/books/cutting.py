@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from xlcal.messages import Message
+from xlcal.reading.findings import NotRead
 from xlcal.reading.layout import Stated
 from xlcal.reading.tables.exports import decoded
 from xlcal.reading.tables.table import SEARCHED_ROWS, Table, find_table, is_worded
@@ -14,6 +16,7 @@ from xlcal.sheets.cells import EVERYTHING, OPEN_END, Area, Row, Sheet
 from xlcal.sheets.values import label, number
 
 _CAPTION_ROWS = 3
+_FAR_OFF = 200  # empty rows, which is several screens
 
 
 class Scope(NamedTuple):
@@ -22,6 +25,17 @@ class Scope(NamedTuple):
     sheet: Sheet
     area: Area = EVERYTHING
     stated: Stated = Stated()
+
+
+def without_stray_cell(scope: Scope) -> tuple[Scope, list[NotRead]]:
+    """Leave out a lone cell far below all else, as Ctrl+Down and a slip of the hand leave one."""
+    sheet, area, stated = scope
+    rows = list(islice(reversed(sheet.rows), 2))
+    is_stray = len(rows) == 2 and rows[0] - rows[1] > _FAR_OFF and len(sheet.rows[rows[0]]) == 1
+    if not is_stray or stated.scores or area != EVERYTHING:
+        return scope, []
+    stray = Message("a stray cell ({place})", place=sheet.place(rows[0], *sheet.rows[rows[0]]))
+    return scope._replace(area=(1, 1, rows[1], area[3])), [NotRead(stray)]
 
 
 def tables_in(scope: Scope, settings: Settings) -> list[Table]:

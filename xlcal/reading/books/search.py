@@ -6,7 +6,7 @@ from dataclasses import replace
 from xlcal.messages import Fix, Message, Option
 from xlcal.notices import InputError, warning
 from xlcal.reading.books.choosing import choose
-from xlcal.reading.books.cutting import Scope, tables_in
+from xlcal.reading.books.cutting import Scope, tables_in, without_stray_cell
 from xlcal.reading.books.lookups import conflicts_in, is_catalogue, lists_conflicts, with_lookup
 from xlcal.reading.findings import Doubt, Finding, NotRead, Offer, of_kind
 from xlcal.reading.raw import Found, RawReviews, joined
@@ -72,8 +72,9 @@ def find_reviews(
 
 def _tables(scopes: Sequence[Scope], settings: Settings) -> tuple[list[Table], list[Finding]]:
     """Give their tables, but for those that are to be ignored."""
-    kept, findings = [], list[Finding]()
-    for table in (table for scope in scopes for table in tables_in(scope, settings)):
+    trimmed = list(map(without_stray_cell, scopes))
+    kept, findings = [], list[Finding](stray for _, strays in trimmed for stray in strays)
+    for table in (table for scope, _ in trimmed for table in tables_in(scope, settings)):
         names = (table.title, table.sheet.name, table.sheet.title, *table.caption_texts[-1:])
         if ignored_as := settings.ignores(*names):
             findings.append(NotRead(Message("{name!r}: ignored", name=table.title), ignored_as))

@@ -279,7 +279,8 @@ def _stands_apart(line: Line, others: list[Line], filled_rows: set[int]) -> bool
 def _is_odd_one_out(line: Line, others: list[Line]) -> bool:
     """Size is, among J1, J2 and J3, or among Ann Lee, Bo Berg and Cy Diaz."""
     full_names = sum(words.is_full_name(other.heading) for other in others)
-    if full_names > max(len(others) / 2, 2):
+    # Facts such as Size stand in columns. In a row, a single word is a surname.
+    if full_names > max(len(others) / 2, 2) and not line.is_row:
         named = [other.number for other in others if words.is_full_name(other.heading)]
         is_among_them = named[0] < line.number < named[-1]
         return bool(line.heading) and not (is_among_them or words.is_full_name(line.heading))
