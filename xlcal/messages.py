@@ -7,15 +7,15 @@
     Python   ... If so, pass reviewers_in='columns'.
     formula  ... If so, set reviewers_in_columns to TRUE.
 
-A template holds only our own words. Whatever came from the chair's file is a field, which is how
-an anonymous result can mask it. In a template, `{n:noun}` counts, `{text!r}` quotes, a sequence is
+A template holds only our own words. Whatever came from the chair's file is a field, so that its
+braces are never read. In a template, `{n:noun}` counts, `{text!r}` quotes, a sequence is
 listed (`{names:20}` shows up to 20; `{parts:;}` shows all with semicolons, `{parts:+}` with spaces,
 and `{parts:|}` on a line each), and `{fix:^}` starts with a capital.
 """
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from string import Formatter
 from typing import Any, Literal
 
@@ -151,11 +151,6 @@ class Message:
                     found.append(part)
         return found
 
-    def masked(self, mask: Callable[[str], str]) -> "Message":
-        """With `mask` applied to all text in its fields."""
-        fields = {name: _masked(field, mask) for name, field in self.fields.items()}
-        return Message(self.template, **fields)
-
 
 def _worded(field: object, spec: str, quoted: bool, front_end: FrontEnd) -> str:
     if spec == "^":
@@ -178,19 +173,6 @@ def _worded(field: object, spec: str, quoted: bool, front_end: FrontEnd) -> str:
     if isinstance(field, float):
         return format(field, spec or "g")
     return f"'{field}'" if quoted else str(field)
-
-
-def _masked(field: object, mask: Callable[[str], str]) -> object:
-    if isinstance(field, str):
-        return mask(field)
-    if isinstance(field, Message):
-        return field.masked(mask)
-    if isinstance(field, Fix):
-        value = field.value and mask(field.value)
-        return replace(field, value=value, choices=tuple(map(mask, field.choices)))
-    if isinstance(field, list | tuple):
-        return [_masked(item, mask) for item in field]
-    return field
 
 
 def counted(count: int, noun: str) -> str:

@@ -3,7 +3,7 @@
 Each has a `code`, which is a stable name for programs, and the fields of a `Message`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -57,11 +57,6 @@ class Notice:
 
     def worded(self, front_end: FrontEnd) -> str:
         return self.parts.worded(front_end) if self.parts else self.message
-
-    def masked(self, mask: Callable[[str], str]) -> "Notice":
-        parts = self.parts and self.parts.masked(mask)
-        location = self.location and mask(self.location)
-        return replace(self, message=str(parts or self.message), location=location, parts=parts)
 
 
 def warning(template: str, /, *, code: str, **fields: object) -> Notice:

@@ -1,14 +1,14 @@
 """Reviews and settings in, a result out. Excel and the command both come through here."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from xlcal.decisions.advice import linking_reviews, next_reviews, without_each
 from xlcal.decisions.estimates import Estimates, estimates_of
-from xlcal.decisions.finals import Finals, decided_by, final_words, overruled
+from xlcal.decisions.finals import (
+ FinalDecision, Finals, Meanings, about_finals, decided_by, final_words, meaning, with_system_words)
 from xlcal.decisions.meeting import prepare_meeting
 from xlcal.decisions.prizes import best_in_track
 from xlcal.diagnostics.verdict import verdict
@@ -19,6 +19,7 @@ from xlcal.methods.qp.fit import QpFit, fit_qp
 from xlcal.methods.rate import RateFit, fit_rate
 from xlcal.notices import Notice, note
 from xlcal.ranks import by_falling
+from xlcal.reading.anonymise import anonymous_reading, anonymous_settings, holds_only_safe_options
 from xlcal.reading.receipt import Reading
 from xlcal.result_parts import (
     cut_records,
@@ -58,14 +59,20 @@ class Fits:
 
 
 def analyse(
-    reading: Reading, settings: Settings, fits: Fits | None = None, finals: Finals | None = None
+    reading: Reading,
+    settings: Settings,
+    fits: Fits | None = None,
+    finals: Finals | None = None,
+    meanings: Meanings | None = None,
 ) -> Result:
     """`finals` holds the chair's decisions by id. An id that the panel lacks is passed over."""
-    panel, reviews, ids = reading.panel, reading.reviews, reading.reviews.submissions
-    fits, finals = fits or Fits(reviews), finals or {}
+    finals, meanings = finals or {}, with_system_words(reading.panel, meanings or {})
+    can_be_read_again = holds_only_safe_options(settings)
     if settings.anonymous:
-        settings = replace(settings, **reading.masked_options)
-        finals = {name: replace(final, note=None) for name, final in finals.items()}
+        finals, meanings = _in_plain_words(reading, finals, meanings), {"other": "other"}
+        reading, settings, fits = anonymous_reading(reading), anonymous_settings(settings), None
+    panel, reviews, ids = reading.panel, reading.reviews, reading.reviews.submissions
+    fits = fits or Fits(reviews)
     qp, rate = fits.qp(settings.qp_mode), fits.rate(settings)
     combined, groups = fits.combined(settings.piles), linked_groups(reviews)
     judged = verdict(reviews, combined)
@@ -76,8 +83,7 @@ def analyse(
         "mean": reviews.mean_by_submission(reviews.unit),
     }
 
-    # With prizes, a word such as "winner" must not hand that place on to the next in line.
-    decided = decided_by(final_words(panel, finals), other_words_decide=not settings.prizes)
+    decided = decided_by(final_words(panel, finals), meanings)
     estimates = estimates_of(
         scores, combined, settings.method, judged.calibration_helps, decided.withdrawn
     )
@@ -91,18 +97,18 @@ def analyse(
     notices = [
         *reading.notices,
         *meeting.notices,
-        *overruled(panel, finals),
+        *about_finals(panel, finals, meanings),
         *weaknesses(reviews, groups, combined, rate, settings),
         *([_qp_note(qp)] if settings.method == "qp" or settings.qp_mode != "auto" else []),
     ]
     order = by_falling(-estimates.rank, np.arange(len(ids)), ids)
     return Result(
-        submissions=submission_records(panel, scores, combined, estimates, meeting, finals, order),
+        submissions=submission_records(panel, scores, combined, estimates, meeting, finals, meanings, order),
         reviewers=reviewer_records(reading, combined, rate, qp),
         verdict=judged,
         notices=tuple(sorted(notices, key=lambda notice: notice.level != "warning")),
         cuts=cut_records(meeting, decided, order, ids),
-        agenda=tuple(ids[index] for index in meeting.settlement.agenda),
+        agenda=tuple(ids[index] for index in meeting.agenda),
         pivotal_reviews=tuple(pivotal_record(reviews, pivotal[n]) for n in order if n in pivotal),
         next_reviews=tuple(NextReview(ids[index], chance) for index, chance in advised.items()),
         linking_reviews=tuple(LinkingReview(*link) for link in links),
@@ -111,10 +117,18 @@ def analyse(
         reading=reading,
         ranked_by=estimates.ranked_by,
         finals=finals,
+        meanings=meanings,
+        lacks_options=settings.anonymous and not can_be_read_again,
         qp_note=_qp_note(qp),
         doubt=doubt_record(meeting),
         best_in_track=best_in_track(panel, estimates, decided) if settings.prizes else {},
     )
+
+
+def _in_plain_words(reading: Reading, finals: Finals, meanings: Meanings) -> Finals:
+    """A decision's own words may give a reason, or name a person."""
+    words = zip(reading.reviews.submissions, final_words(reading.panel, finals), strict=True)
+    return {name: FinalDecision(meaning(word, meanings) or "open") for name, word in words if word}
 
 
 def _qp_note(qp: QpFit) -> Notice:

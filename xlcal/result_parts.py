@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import fields, replace
-from itertools import compress, pairwise
+from itertools import compress, pairwise, repeat
 from typing import Any
 
 import numpy as np
 
 from xlcal.decisions.cut import PoolLine
 from xlcal.decisions.estimates import Estimates
-from xlcal.decisions.finals import Decided, Finals, final_words
+from xlcal.decisions.finals import Decided, Finals, Meanings, final_words, outcome
 from xlcal.decisions.meeting import Meeting
 from xlcal.decisions.threshold import ABOVE, BELOW, ON, with_allowance
 from xlcal.diagnostics.profiles import describe_reviewers
@@ -31,6 +31,7 @@ def submission_records(
     estimates: Estimates,
     meeting: Meeting,
     finals: Finals,
+    meanings: Meanings,
     order: list[int],
 ) -> tuple[Submission, ...]:
     """Best first. `scores` holds each method's, for those that are withdrawn too."""
@@ -38,6 +39,7 @@ def submission_records(
     ids, on_scale = reviews.submissions, reviews.scale.from_unit
     low, high = np.sort([on_scale(fit.score.low), on_scale(fit.score.high)], axis=0)
     best, worst = estimates.rank_interval()
+    words = final_words(panel, finals)
     submissions = _records(
         Submission,
         id=ids,
@@ -62,10 +64,11 @@ def submission_records(
         flags=meeting.flags,
         criteria=_criterion_means(panel),
         proposal=meeting.proposals,
-        final=final_words(panel, finals),
+        final=words,
         note=map({name: final.note for name, final in finals.items()}.get, ids),
         cost=map(panel.costs.get, ids),
         p_first=_known(estimates.p_first()),
+        outcome=map(outcome, words, meeting.decisions, repeat(meanings)),
     )
     return tuple(submissions[index] for index in order)
 
@@ -150,6 +153,7 @@ def cut_records(
             kind=capacity.kind,
             members=_named(members, ids),
             line=_count_above(side, decided.accepted[members]),
+            above=_named(members[(side == ABOVE) | decided.accepted[members]], ids),
             tied=_named(members[side == ON], ids),
             takers=_named(line.takers, ids),
             taken=int(decided.accepted[line.takers].sum()),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from xlcal.decisions.capacity import Kind
-from xlcal.decisions.finals import Finals
+from xlcal.decisions.finals import Finals, Meaning, Meanings, meaning
 from xlcal.decisions.prizes import Place
 from xlcal.diagnostics.verdict import Verdict
 from xlcal.notices import Notice
@@ -42,6 +42,7 @@ class Submission:
     note: str | None = None
     cost: float | None = None
     p_first: float | None = None  # the chance that it is the best of all
+    outcome: str | None = None  # what its author is told; None while it is open
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,7 @@ class CutLine:
     kind: Kind = "slots"
     members: tuple[str, ...] = ()  # best first, with those that the chair has decided
     line: int = 0  # it runs below this many of the members
+    above: tuple[str, ...] = ()  # those in line for a slot, or accepted. Others may stand between
     tied: tuple[str, ...] = ()  # a tie across the line, which then runs above them
     takers: tuple[str, ...] = ()  # those whose acceptance takes a slot here, reviewed or not
     taken: int = 0  # slots that final decisions have taken
@@ -147,8 +149,14 @@ class Result:
     ranked_by: str = "combined"  # the method that gave `rank`
     changes: tuple[Change, ...] = ()
     finals: Finals = field(default_factory=dict, repr=False, compare=False)  # exactly as typed
+    meanings: Meanings = field(default_factory=dict, repr=False, compare=False)
+    lacks_options: bool = False  # an anonymous copy had to leave out some that shaped it
     qp_note: Notice | None = field(default=None, repr=False, compare=False)  # on its mode
     doubt: Doubt = field(default=Doubt(), repr=False, compare=False)
     best_in_track: Mapping[str, tuple[str, ...]] = field(
         default_factory=dict, repr=False, compare=False
     )
+
+    def meaning_of(self, submission: Submission) -> Meaning | None:
+        """Give what its final decision means, or None if it has none that decides."""
+        return meaning(submission.final, self.meanings) if submission.final else None

@@ -4,8 +4,11 @@ import os
 import secrets
 import shutil
 import stat
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from xlcal.notices import InputError
 
@@ -50,16 +53,20 @@ def is_same_file(path: Path, other: Path) -> bool:
 def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
     """`write` fills a hidden draft beside `path`, which then takes its place in one step."""
     check_target(path)
+    _clear_abandoned_drafts(path.parent)
     draft = path.with_name(f".xlcal-{secrets.token_hex(4)}{path.suffix}")
     try:
         try:
-            draft.touch()
-            if path.exists():
-                shutil.copymode(path, draft)  # a result that was made private stays so
-            write(draft)
-            with draft.open("r+b") as file:
-                os.fsync(file.fileno())  # or a power cut could leave an empty file in its place
-            draft.replace(path)
+            with draft.open("wb") as held:
+                with suppress(OSError):  # some network drives have no locks
+                    _lock(held)
+                if path.exists():
+                    shutil.copymode(path, draft)  # a result that was made private stays so
+                write(draft)
+                os.fsync(held.fileno())  # or a power cut could leave an empty file in its place
+                if sys.platform == "win32":  # where an open file cannot be renamed
+                    held.close()
+                draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -70,6 +77,23 @@ def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
             path=str(path),
             reason=error.strerror or str(error),
         ) from error
+
+
+def _clear_abandoned_drafts(folder: Path) -> None:
+    """A killed run leaves its draft, which holds reviews. A live run's is locked, and stays."""
+    for draft in folder.glob(f".xlcal-{'[0-9a-f]' * 8}.*"):
+        with suppress(OSError):
+            with draft.open("rb") as file:
+                _lock(file)
+            draft.unlink()
+
+
+def _lock(file: IO[bytes]) -> None:
+    """Until the file is closed. On Windows, being open is what keeps a file from being deleted."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def save_bytes(path: Path, content: bytes) -> None:

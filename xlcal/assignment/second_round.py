@@ -65,7 +65,7 @@ def _open_places(event: Event, result: Result, earlier: frozenset[Pair], extra: 
     room = np.maximum(event.limits() - held, 0) * (reviews.reviewer_counts > 0)
     barred = given | event.numbered(event.all_conflicts)
     needs = Needs(np.zeros(len(event.submissions), np.intp), held, room, barred)
-    decided = {submission.id for submission in result.submissions if submission.final}
+    decided = {each.id for each in result.submissions if result.meaning_of(each)}
     is_open = np.array([name not in decided for name in reviews.submissions])
     return replace(needs, wanted=np.minimum(needs.free_reviewers(), extra) * is_open)
 

@@ -37,6 +37,7 @@ class Meeting:
     cut: Cut
     settlement: Settlement
     places: tuple[Place, ...]
+    agenda: list[int]  # most pressing first
     chance: Floats
     decisions: list[str | None]
     proposals: list[str | None]
@@ -67,7 +68,7 @@ def prepare_meeting(
     """`without` has, for each review, the score that would rank its submission without it."""
     capacity, notices = capacity_of(panel, settings, ~decided.withdrawn, decided.accepted)
     by_chair = decided.any & ~decided.withdrawn
-    nobody = decided_by([None] * len(by_chair))
+    nobody = decided_by([None] * len(by_chair), {})
     view = unaided = _view(panel, estimates, without, fit, capacity, nobody, settings)
     if by_chair.any():
         view = _view(panel, estimates, without, fit, capacity, decided, settings, unaided.cut)
@@ -75,15 +76,17 @@ def prepare_meeting(
     cut, settlement = view.cut, view.settlement
     against = _against_reviews(unaided.cut, decided)
     decisions = {
+        "discuss": settlement.discussed | decided.unclear,
         "accept": decided.accepted | (settlement.outcome == ABOVE),
         "reject": decided.rejected | (settlement.outcome == BELOW),
-        "discuss": settlement.discussed,
     }
+    left_open = np.flatnonzero(decided.unclear & ~settlement.discussed).tolist()
     proposed = _either(by_chair, unaided.proposals, view.proposals)
     return Meeting(
         cut=cut,
         settlement=settlement,
         places=view.places,
+        agenda=[*settlement.agenda, *(left_open if cut.lines else [])],
         chance=np.where(by_chair, unaided.cut.chance, cut.chance),
         decisions=first_that_holds(decisions),
         proposals=_either(decided.withdrawn, ["withdrawn"] * len(proposed), proposed),
@@ -95,7 +98,6 @@ def prepare_meeting(
             *notices,
             *_about_large_requests(panel, estimates, capacity, decided),
             *_about_finals(panel, cut, against),
-            *_about_other_words(panel, unaided.cut, decided),
             *_about_tracks(panel, cut, decided),
             *_about_agenda(panel, settlement, settings.discuss),
         ],
@@ -186,19 +188,6 @@ def _about_finals(panel: Panel, cut: Cut, against: Bools) -> Iterator[Notice]:
             "The reviews speak against the final decision on {ids:10}. It stands as typed.",
             code="final_against_reviews",
             ids=ids_of(panel, against),
-        )
-
-
-def _about_other_words(panel: Panel, unaided: Cut, decided: Decided) -> Iterator[Notice]:
-    """A chair who has typed no "accept" may mean it by another word, such as fund or yes."""
-    ids = ids_of(panel, decided.other & (unaided.side == ABOVE))
-    if ids and not decided.accepted.any():
-        yield warning(
-            'The final decision on {ids} does not start with "accept", so it takes nothing from '
-            "the {kind}, and leaves room for others. If it means yes, type accept in its place.",
-            code="final_is_no_accept",
-            ids=ids,
-            kind=Message(unaided.capacity.kind),
         )
 
 

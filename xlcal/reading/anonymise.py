@@ -1,136 +1,93 @@
-"""Takes reviewers' names out of a reading, before anything else can quote them."""
+"""What an anonymous copy may hold: ids, titles, tracks and figures, and no other text.
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from functools import cache
-from operator import methodcaller
-from string import Formatter
-from typing import Any
+Each part is built afresh from what is known to be safe, so that a new field is left out by default.
+"""
+
+from dataclasses import fields, replace
 
 import numpy as np
 
-from xlcal.messages import Message
-from xlcal.notices import Notice, warning
+from xlcal.notices import warning
 from xlcal.panel import Panel
-from xlcal.reading.raw import Person
 from xlcal.reading.receipt import Reading, Receipt
-from xlcal.reading.vocabulary.headings import PERSON
 from xlcal.reviews import Reviews
-from xlcal.scale import folded, unaccented
+from xlcal.scale import Scale
 from xlcal.settings import Settings
+from xlcal.sheets.cells import Source
 
-MASK = "[name]"
-_WORD = re.compile(r"[^\W_]+")
-_CAMEL_CASE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_NO_NAME = rf"{PERSON}|the|and|of|van|von|der|de|la|dr|prof|mrs?|ms|anonymous|row"
-_LONGEST_NAME = 6  # words
-_SHORTEST_INSIDE = 4  # letters of a name that is sought inside a longer word; Li is in too many
-_FIRST_IDEOGRAPH = "\u2e80"  # from here on, scripts put no spaces around a name
+# Each holds a number, one of xlcal's own words, or what names a track or a submission.
+SAFE_OPTIONS = (
+    *("accept", "budget", "prizes", "discuss", "accept_above", "reject_below", "drop_submissions"),
+    *("method", "piles", "qp_mode", "beta", "theta", "sigma", "rounds", "stretch"),
+    *("repeats", "reviewers_in", "each_sheet", "anonymous", "yes"),
+)
+LEFT_OUT = "[name]"
 
 
-def anonymised(reading: Reading, people: Iterable[Person], settings: Settings) -> Reading:
-    # A line, sheet or file that was left out may be a reviewer's, whose name we then never learnt.
-    unread = {text for line in reading.receipt.left_out for text in _quoted(line)}
-    names = _Names(people, unread)
-    notices = (_notice(notice, names) for notice in reading.notices)
-    return Reading(
-        _panel(reading.panel, names),
-        _receipt(reading.receipt, names),
-        tuple(filter(None, notices)),
-        places=[],
-        masked_options=_options(settings, names),
-        mask=methodcaller("masked", names.without_any),
+def anonymous_reading(reading: Reading) -> Reading:
+    """A warning keeps its code and loses its words, which may quote anything in the input."""
+    codes = dict.fromkeys(each.code for each in reading.notices if each.level == "warning")
+    notices = (
+        warning(
+            "Reading the input raised a warning ({kind}). A result that is not anonymous has its "
+            "words.",
+            code=code,
+            kind=code.replace("_", " "),
+        )
+        for code in codes
+    )
+    panel, receipt = _panel(reading.panel), _receipt(reading.receipt)
+    return Reading(panel, receipt, tuple(notices), places=[], paths=reading.paths)
+
+
+def anonymous_settings(settings: Settings) -> Settings:
+    return Settings(
+        **{name: getattr(settings, name) for name in SAFE_OPTIONS},
+        scale=settings.scale and _in_figures(settings.scale),
+        drop_reviewers=(LEFT_OUT,) * len(settings.drop_reviewers),
     )
 
 
-def _options(settings: Settings, names: "_Names") -> dict[str, Any]:
-    return {
-        "accept": tuple(
-            replace(q, track=q.track and names.track(q.track)) for q in settings.accept
-        ),
-        "not_reviewed": tuple(map(names.without_any, settings.not_reviewed)),
-        "drop_submissions": tuple(map(names.without_surnames, settings.drop_submissions)),
-    }
+def holds_only_safe_options(settings: Settings) -> bool:
+    """Whether the anonymous settings are enough to read the input again."""
+    changed = {each.name for each in fields(settings) if getattr(settings, each.name) != each.default}
+    has_words = settings.scale and settings.scale.words
+    return not has_words and changed <= {*SAFE_OPTIONS, "scale"}
 
 
-def _panel(panel: Panel, names: "_Names") -> Panel:
-    """Without conflicts, assignments or emails, each of which tells who is who."""
-    ids = _distinct(panel.reviews.submissions, names.without_full)
-    criteria = _distinct((criterion.name for criterion in panel.criteria), names.without_parts)
+def _panel(panel: Panel) -> Panel:
     return Panel(
-        replace(_renumbered(panel.reviews), submissions=tuple(ids.values())),
-        criteria=tuple(replace(c, name=criteria[c.name]) for c in panel.criteria),
-        titles={ids[key]: names.without_surnames(title) for key, title in panel.titles.items()},
-        tracks={ids[key]: tuple(map(names.track, own)) for key, own in panel.tracks.items()},
-        costs={ids[key]: cost for key, cost in panel.costs.items()},
-        details={
-            heading: {
-                ids[key]: names.without_parts(value) if isinstance(value, str) else value
-                for key, value in column.items()
-            }
-            for heading, column in panel.details.items()
-            if names.without_any(heading) == heading and not _tells_of_reviewers(heading)
-        },
-        withdrawn={ids[key]: names.without_parts(why) for key, why in panel.withdrawn.items()},
-        noun=panel.noun,
+        _renumbered(panel.reviews),
+        criteria=tuple(
+            replace(criterion, name=f"Criterion {number}")
+            for number, criterion in enumerate(panel.criteria, 1)
+        ),
+        titles=panel.titles,
+        tracks=panel.tracks,
+        costs=panel.costs,
+        withdrawn=dict.fromkeys(panel.withdrawn, "withdrawn"),
     )
 
 
-def _tells_of_reviewers(heading: str) -> bool:
-    return re.search(rf"\b(?:{PERSON}|conflict|coi|note|comment)s?\b", heading.lower()) is not None
-
-
-def _receipt(receipt: Receipt, names: "_Names") -> Receipt:
-    mask = names.without_any
-    skipped: Counter[str] = Counter()
-    for why, count in receipt.skipped.items():
-        ours, quote, mark = why.partition("'")
-        # A condition may name a reviewer, who was then never read.
-        skipped["left out by a condition" if ours == "where " else ours + quote + mask(mark)] += (
-            count
-        )
-    return replace(
-        receipt,
-        sources=tuple(replace(source, name=mask(source.name)) for source in receipt.sources),
-        areas=tuple(map(mask, receipt.areas)),
-        columns={role: mask(heading) for role, heading in receipt.columns.items()},
-        skipped=dict(skipped),
-        layouts=(),
-        left_out=tuple(line.masked(mask) for line in receipt.left_out),
-        assumed=tuple(replace(a, what=mask(a.what), value=mask(a.value)) for a in receipt.assumed),
+def _receipt(receipt: Receipt) -> Receipt:
+    skipped = sum(receipt.skipped.values())
+    return Receipt(
+        areas=("the input",),
+        is_grid=False,  # or the reviewers would stay in the grid's order
+        shape="a grid" if receipt.is_grid else "a list",
+        system=receipt.system,
+        columns={},
+        scale_assumed=receipt.scale_assumed,
+        reviews_used=receipt.reviews_used,
+        skipped={"not counted": skipped} if skipped else {},
+        left_out=(),
+        sources=tuple(
+            Source(f"file {number}", source.sha256)
+            for number, source in enumerate(receipt.sources, 1)
+        ),
+        skipped_unit=receipt.skipped_unit,
+        direction_stated=receipt.direction_stated,
     )
-
-
-def _quoted(message: Message) -> Iterator[str]:
-    for _, name, _, is_quoted in Formatter().parse(message.template):
-        field = message.fields[name] if name else None
-        for part in field if isinstance(field, list | tuple) else [field]:
-            if isinstance(part, Message):
-                yield from _quoted(part)
-            elif is_quoted and isinstance(part, str):
-                yield part
-                yield from re.findall(r"^\[(.+)\]", part)  # the file in [ann.xlsx]Scores
-
-
-def _notice(notice: Notice, names: "_Names") -> Notice | None:
-    if notice.code == "unmatched_conflicts" and notice.level == "info":
-        return None
-    if notice.code in ("conflicted_review", "self_rating"):  # their places would say who
-        return None
-    if notice.code == "unmatched_conflicts":
-        return warning(
-            "The conflicts need attention. A result that is not anonymous says why.",
-            code=notice.code,
-        )
-    return notice.masked(names.without_any)
-
-
-def _distinct(texts: Iterable[str], mask: Callable[[str], str]) -> dict[str, str]:
-    """Each text masked, and numbered where that changed it, so that none merge."""
-    masked = ((text, mask(text)) for text in dict.fromkeys(texts))
-    return {old: new if new == old else f"{new} {n}" for n, (old, new) in enumerate(masked, 1)}
 
 
 def _renumbered(reviews: Reviews) -> Reviews:
@@ -142,84 +99,9 @@ def _renumbered(reviews: Reviews) -> Reviews:
         reviews,
         reviewers=tuple(f"Anon-{n:0{width}}" for n in range(1, len(order) + 1)),
         reviewer=np.argsort(order)[reviews.reviewer],
+        scale=_in_figures(reviews.scale),
     )
 
 
-class _Names:
-    """Masks more or less eagerly: a file's name can spare a word, and a title or an id cannot."""
-
-    def __init__(self, people: Iterable[Person], unread: set[str]) -> None:
-        self.unread = unread
-        typed = {text for person in people for text in person}
-        # A name that was taken from a file's name may be run together.
-        spaced = {re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text) for text in typed}
-        texts = set(map(unaccented, typed | spaced))
-        full = {tuple(_WORD.findall(text)) for text in texts}
-        # An id such as 12 or A cannot be told from ordinary text.
-        self.full = {
-            words for words in full if len("".join(words)) > 1 and not "".join(words).isdigit()
-        }
-        names = [_name_words(text.partition("@")[0]) for text in texts]
-        self.parts = {word for words in names for word in words}
-        self.surnames = {
-            words[0] if "," in text else words[-1]
-            for text, words in zip(texts, names, strict=True)
-            if words and "@" not in text
-        }
-        self.without_any = cache(self._without_any)
-        self._tracks: dict[str, str] = {}
-
-    def track(self, text: str) -> str:
-        """Numbered, so that none merge. Item by item, since a cell may list several tracks."""
-        return re.sub(r"[^,;|\s][^,;|]*", lambda item: self._track(item[0]), text)
-
-    def _track(self, name: str) -> str:
-        if folded(name) not in self._tracks and (masked := self.without_surnames(name)) != name:
-            self._tracks[folded(name)] = f"{masked} {len(self._tracks) + 1}"
-        return self._tracks.get(folded(name), name)
-
-    def without_full(self, text: str) -> str:
-        matches = list(_WORD.finditer(text))
-        words = tuple(unaccented(match[0]) for match in matches)
-        for start in range(len(words)):
-            for end in range(min(start + _LONGEST_NAME, len(words)), start, -1):
-                if words[start:end] in self.full:
-                    rest = self.without_full(text[matches[end - 1].end() :])
-                    return text[: matches[start].start()] + MASK + rest
-        return text
-
-    def without_surnames(self, text: str) -> str:
-        return self._without(
-            text, lambda word: not word.islower() and unaccented(word) in self.surnames
-        )
-
-    def without_parts(self, text: str) -> str:
-        return self._without(text, lambda word: unaccented(word) in self.parts)
-
-    def _without_any(self, text: str) -> str:
-        return MASK if text in self.unread else self._without(text, self._holds_a_name)
-
-    def _without(self, text: str, is_name: Callable[[str], bool]) -> str:
-        masked = _WORD.sub(
-            lambda word: MASK if is_name(word[0]) else word[0], self.without_full(text)
-        )
-        return re.sub(rf"(?<={re.escape(MASK)})@[\w.-]+\w", "", masked)
-
-    def _holds_a_name(self, word: str) -> bool:
-        """As in ZeldaQuorn, zquorn or quorn2026."""
-        plain = unaccented(word)
-        if plain in self.parts or not self.parts.isdisjoint(
-            map(str.lower, _CAMEL_CASE.findall(word))
-        ):
-            return True
-        shortest = 2 if max(plain, default="") >= _FIRST_IDEOGRAPH else _SHORTEST_INSIDE
-        return any(
-            plain[start:end] in self.parts
-            for start in range(len(plain))
-            for end in range(start + shortest, len(plain) + 1)
-        )
-
-
-def _name_words(text: str) -> list[str]:
-    words = _WORD.findall(text)
-    return [w for w in words if len(w) > 1 and w.isalpha() and not re.fullmatch(_NO_NAME, w)]
+def _in_figures(scale: Scale) -> Scale:
+    return Scale(float(scale.worst), float(scale.best))

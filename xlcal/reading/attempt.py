@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 from xlcal.messages import Fix, Option
 from xlcal.notices import InputError, Notice
-from xlcal.reading.anonymise import anonymised
 from xlcal.reading.as_read import as_read
 from xlcal.reading.checks.lookalikes import lookalikes
 from xlcal.reading.checks.outliers import outliers
@@ -24,7 +22,7 @@ from xlcal.reading.findings import (
     refusal_of,
 )
 from xlcal.reading.questions import Attempt
-from xlcal.reading.raw import Found, LocatedTable, Person, Places
+from xlcal.reading.raw import Found, LocatedTable, Places
 from xlcal.reading.receipt import Reading, Receipt
 from xlcal.reading.vocabulary.weights import criteria_option
 from xlcal.settings import Settings
@@ -51,12 +49,6 @@ def attempt(found: Found, settings: Settings, sources: Sequence[Source] = ()) ->
         dropped=cleaned.dropped,
         as_read=as_read(found.tables, cleaned.scores.cells) if is_from_a_file else (),
     )
-    if settings.anonymous:
-        respelt = (text.rpartition("=") for text in settings.read_as)
-        misspelt = [old for old, _, new in respelt if cleaned.rosters.people.numbers(new)]
-        others = [person for person, _ in found.raw.conflicts]
-        others += map(Person, (*settings.ignore, *misspelt))
-        reading = anonymised(reading, chain(cleaned.rosters.people.number_of, others), settings)
     return Attempt(reading, settings, doubts)
 
 

@@ -15,7 +15,7 @@ from xlcal.reading.books.search import find_reviews
 from xlcal.reading.extract import extract_all
 from xlcal.reading.findings import Assumption, Doubt, Finding, Offer
 from xlcal.reading.plans import Plan, plan_of
-from xlcal.reading.questions import Attempt, by_asking
+from xlcal.reading.questions import Attempt, Read, by_asking
 from xlcal.reading.raw import Found, Person, joined
 from xlcal.reading.receipt import Pointed, Reading
 from xlcal.reading.stored.pointing import to_remember, with_headings_for_letters
@@ -35,6 +35,10 @@ class Earlier:
 def read_files(
     paths: Sequence[Path], options: Options, earlier: Earlier | None = None
 ) -> tuple[Reading, Settings]:
+    return by_asking(file_reader(paths, options, earlier))
+
+
+def file_reader(paths: Sequence[Path], options: Options, earlier: Earlier | None = None) -> Read:
     first = settings_from(options)  # at once, so that a mistyped option does not cost a long wait
 
     @cache
@@ -58,7 +62,7 @@ def read_files(
             cause = warning("{cause}", code=refusal.code, cause=refusal.parts)
             return Attempt(None, settings, [*doubts, Doubt(cause, must_stop=True)])
 
-    return by_asking(read)
+    return read
 
 
 def _attempt(
@@ -95,16 +99,15 @@ def _attempt(
         return result
     read = [file.path for file in files] + [Path(name) for name in [settings.conflicts] if name]
     reading = replace(result.reading, paths=tuple(path.absolute() for path in read))
-    if not settings.anonymous:
-        pointed = [
-            each
-            for plan in plans
-            for sheet, _, stated in plan.scopes
-            for each in to_remember(sheet, stated, plan.is_pointed_everywhere, found.tables)
-            if plan.is_pointed
-        ]
-        conflicts = tuple(listed.raw.conflicts[len(found.raw.conflicts) :])
-        reading = replace(reading, pointed=tuple(pointed), listed_conflicts=conflicts)
+    pointed = [
+        each
+        for plan in plans
+        for sheet, _, stated in plan.scopes
+        for each in to_remember(sheet, stated, plan.is_pointed_everywhere, found.tables)
+        if plan.is_pointed
+    ]
+    conflicts = tuple(listed.raw.conflicts[len(found.raw.conflicts) :])
+    reading = replace(reading, pointed=tuple(pointed), listed_conflicts=conflicts)
     stored = with_headings_for_letters(settings, found.tables[0].headings)
     return replace(result, reading=reading, settings=stored)
 

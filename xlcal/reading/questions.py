@@ -89,7 +89,7 @@ def _refusal(doubt: Doubt) -> InputError:
 def _with_notices(attempt: Attempt, notices: list[Notice]) -> Reading:
     assert attempt.reading  # or a doubt would have stopped it
     reading = attempt.reading
-    return replace(reading, notices=(*map(reading.mask, notices), *reading.notices))
+    return replace(reading, notices=(*notices, *reading.notices))
 
 
 def _sensible(

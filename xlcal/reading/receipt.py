@@ -1,8 +1,8 @@
 """A panel as it was read, with the account of what was read and what was assumed."""
 
-from collections.abc import Callable, Mapping, Sequence
-from copy import copy
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,15 +43,26 @@ class Receipt:
         return self.sources[0].sha256 if len(self.sources) == 1 else None
 
 
-class DroppedReview(NamedTuple):
-    """A review that does not count, kept so that a later run can take it back."""
+Pair = tuple[str, str]  # a reviewer and a submission, as the result shows them
+
+
+class Review(NamedTuple):
+    """One review on its own, as a result stores it."""
 
     reviewer: str
     submission: str
     score: float
-    confidence: float  # NaN where it was not stated
-    criteria: tuple[float, ...]  # in the order of the panel's
+    confidence: float | None
+    criteria: tuple[float | None, ...]  # in the order of the panel's
     place: str
+
+    @property
+    def pair(self) -> Pair:
+        return self.reviewer, self.submission
+
+
+def unless_nan(value: float) -> float | None:
+    return value if value == value else None
 
 
 class SheetAsRead(NamedTuple):
@@ -79,16 +90,34 @@ class Reading:
     notices: tuple[Notice, ...]
     places: Sequence[str]  # where each review stands in the input
     paths: tuple[Path, ...] = ()  # the files that were read, which must never be written
-    dropped: tuple[DroppedReview, ...] = ()
+    dropped: tuple[Review, ...] = ()  # which do not count, kept so that a later run can take them back
     # The file of conflicts as it was read, also those of people with no review yet. Each has a
     # reviewer's name and email, and a submission.
     listed_conflicts: tuple[tuple[tuple[str, str], str], ...] = ()
-    # For an anonymous result: the settings that may quote a name, masked as the panel is.
-    masked_options: Mapping[str, Any] = field(default_factory=dict)
     as_read: tuple[SheetAsRead, ...] = ()
     pointed: tuple[Pointed, ...] = ()
-    mask: Callable[[Notice], Notice] = copy  # hides names, if it is anonymous
+    # For each review that the chair has changed or deleted in a result, what its file says. None
+    # for one that the chair typed in, and that no file holds.
+    originals: Mapping[Pair, Review | None] = field(default_factory=dict)
+    added: frozenset[Pair] = frozenset()  # these came in a file of further reviews
 
     @property
     def reviews(self) -> Reviews:
         return self.panel.reviews
+
+
+def all_reviews(reading: Reading) -> list[Review]:
+    """List those that count, and then those that were dropped."""
+    reviews = reading.reviews
+    stated = reviews.confidence
+    criteria = [map(unless_nan, criterion.score.tolist()) for criterion in reading.panel.criteria]
+    counted = map(
+        Review,
+        map(reviews.reviewers.__getitem__, reviews.reviewer.tolist()),
+        map(reviews.submissions.__getitem__, reviews.submission.tolist()),
+        reviews.score.tolist(),
+        repeat(None) if stated is None else map(unless_nan, stated.tolist()),
+        zip(*criteria, strict=True) if criteria else repeat(()),
+        reading.places or repeat(""),
+    )
+    return [*counted, *reading.dropped]

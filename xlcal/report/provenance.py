@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from xlcal.decisions.finals import meaning
 from xlcal.decisions.reasons import amount
 from xlcal.messages import counted, listed, plural
 from xlcal.report.summary import Line, expected_wrong
@@ -12,12 +11,8 @@ from xlcal.version import VERSION
 
 
 def settings_used(result: Result) -> dict[str, object]:
-    """The settings that decide the numbers. An anonymous copy hides any that may name a person."""
+    """The settings that decide the numbers."""
     settings = result.settings
-
-    def names(given: tuple[str, ...]) -> list[str]:
-        return ["[name]" if settings.anonymous else name for name in given]
-
     return {
         "method": settings.method,
         "scale": str(result.reading.reviews.scale),
@@ -36,22 +31,25 @@ def settings_used(result: Result) -> dict[str, object]:
         "stretch": settings.stretch,
         "repeats": settings.repeats,
         "not_reviewed": list(settings.not_reviewed),
-        "ignore": names(settings.ignore),
-        "drop_reviewers": names(settings.drop_reviewers),
+        "ignore": list(settings.ignore),
+        "drop_reviewers": list(settings.drop_reviewers),
         "drop_submissions": list(settings.drop_submissions),
         "anonymous": settings.anonymous,
     }
 
 
-def provenance_lines(result: Result) -> list[Line]:
-    options = [
+def settings_line(result: Result) -> str:
+    return "; ".join(
         f"{name.replace('_', ' ')}: {_shown(value)}"
         for name, value in settings_used(result).items()
         if value is not None and value is not False and value != []
-    ]
+    )
+
+
+def provenance_lines(result: Result) -> list[Line]:
     lines = [
         Line("version", "Version", f"xlcal {VERSION}"),
-        Line("settings", "Settings", "; ".join(options)),
+        Line("settings", "Settings", settings_line(result)),
     ]
     for source in result.reading.receipt.sources:
         lines += [Line("input", "Input", source.name), Line("sha256", "SHA-256", source.sha256)]
@@ -107,7 +105,7 @@ def _ranking(result: Result) -> Iterator[str]:
 
 def _proposals(result: Result) -> Iterator[str]:
     settings, noun = result.settings, result.reading.panel.noun
-    if not any(s.decision and not s.final for s in result.submissions):
+    if not any(s.proposal and not result.meaning_of(s) for s in result.submissions):
         return
     slots = sum(cut.slots for cut in result.cuts)
     if settings.budget is not None:
@@ -139,9 +137,8 @@ def _proposals(result: Result) -> Iterator[str]:
 
 def _typed(result: Result) -> Counter[str | None]:
     """How many final decisions of each meaning there are, withdrawals aside."""
-    return Counter(
-        meaning(s.final) for s in result.submissions if s.final not in (None, "withdrawn")
-    )
+    meanings = map(result.meaning_of, result.submissions)
+    return Counter(meant for meant in meanings if meant not in (None, "withdrawn"))
 
 
 def _finals(result: Result) -> Iterator[str]:

@@ -1,12 +1,12 @@
 """What was read and what was assumed: in words, and for the JSON."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from xlcal.messages import Fix, Message, Option, counted, flag
 from xlcal.panel import Panel
 from xlcal.reading.findings import Assumption
-from xlcal.reading.receipt import Receipt
+from xlcal.reading.receipt import Receipt, all_reviews
 from xlcal.results import Result
 from xlcal.scale import Scale
 
@@ -44,6 +44,7 @@ def receipt_lines(result: Result) -> list[ReceiptLine]:
         ("encoding", "Encoding", encodings),
         ("skipped", "Skipped", skipped or ["No score was skipped"]),
         ("not_read", "Not read", read.left_out),
+        ("corrected", "Typed by you", correction_texts(result)),
         (
             "withdrawn",
             "Withdrawn",
@@ -59,6 +60,32 @@ def receipt_lines(result: Result) -> list[ReceiptLine]:
         ReceiptLine(key, label, _joined(items), is_guess=key == "assumed")
         for key, label, items in listings
         if items
+    ]
+
+
+def corrections(result: Result) -> list[dict[str, Any]]:
+    """List the scores that the chair typed, changed or deleted. None is no score."""
+    reading = result.reading
+    scores = {each.pair: each.score for each in all_reviews(reading)} if reading.originals else {}
+    return [
+        {
+            "reviewer": pair[0],
+            "submission": pair[1],
+            "score": scores.get(pair),
+            "original": original and original.score,
+        }
+        for pair, original in reading.originals.items()
+    ]
+
+
+def correction_texts(result: Result) -> list[str]:
+    def shown(score: float | None) -> str:
+        return "none" if score is None else f"{score:.4g}"
+
+    return [
+        "{reviewer}'s score of {submission}: ".format(**each)
+        + f"{shown(each['score'])} in place of {shown(each['original'])}"
+        for each in corrections(result)
     ]
 
 
@@ -180,5 +207,6 @@ def receipt_record(result: Result) -> dict[str, object]:
         ],
         "reviews_used": read.reviews_used,
         "skipped": read.skipped,
+        "corrections": corrections(result),
         "not_read": [str(line) for line in read.left_out],
     }

@@ -10,6 +10,7 @@ DECISION_FILLS = {"accept": "#DDF0E3", "discuss": "#FFF0CC", "reject": "#ECEFF3"
 CUT_COLOUR = "#C62828"
 WARNING_FILL = "#FFF0CC"
 HEADING = {"bold": True, "font_color": "white", "bg_color": INK, "text_wrap": True, "valign": "top"}
+TYPED_CELL = {"bg_color": "#FFFDF2", "border": 1, "border_color": RULE}  # for the chair to type in
 LINE_HEIGHT = 15
 
 

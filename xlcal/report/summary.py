@@ -1,14 +1,13 @@
 """A result in words: what is settled, what to do next, and what has changed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from xlcal.decisions.finals import meaning
 from xlcal.decisions.prizes import Place, ordinal
 from xlcal.decisions.reasons import amount, percent
 from xlcal.messages import Fix, FrontEnd, Message, Option, counted, listed
-from xlcal.results import CutLine, Result
+from xlcal.results import Change, CutLine, Result
 from xlcal.scale import folded
 
 METHOD_NAMES = {
@@ -41,19 +40,6 @@ def qp_line(result: Result) -> Line:
     return Line("qp_mode", "Note", result.qp_note.message if result.qp_note else "")
 
 
-def hotcrp_line(result: Result) -> str:
-    """What the file for HotCRP holds, and what it leaves out."""
-    count = Counter(s.decision or s.final and meaning(s.final) for s in result.submissions)
-    wordings = {
-        "discuss": "still to discuss",
-        "withdrawn": "withdrawn",
-        "other": "with another final decision",
-    }
-    left_out = [f"{count[key]:,} {words}" for key, words in wordings.items() if count[key]]
-    held = f"{count['accept']:,} to accept and {count['reject']:,} to reject"
-    return held + (f", without the {listed(left_out)}" if left_out else "")
-
-
 def decision_lines(result: Result, front_end: FrontEnd = "command") -> list[Line]:
     if not result.cuts:
         text = Message(
@@ -79,7 +65,8 @@ def _whose_chances(result: Result) -> Iterator[Line]:
 
 
 def _settled(result: Result) -> str:
-    count = Counter(s.decision for s in result.submissions if s.decision and not s.final)
+    undecided = (s for s in result.submissions if not result.meaning_of(s))
+    count = Counter(s.decision for s in undecided if s.decision)
     noun = result.reading.panel.noun
     if not count:
         return f"No {noun} is left to decide."
@@ -122,10 +109,7 @@ def _finals(result: Result) -> Iterator[Line]:
     # The receipt already names those that the input withdraws.
     if any(s.final and s.id not in result.reading.panel.withdrawn for s in result.submissions):
         words = [f"{number:,} {word}" for word, number in sorted(count.items())]
-        text = f"{listed(words, MOST_NAMED)}."
-        if any(meaning(word) == "other" for word in count) and not result.settings.prizes:
-            text += ' Only a word that starts with "accept" counts as accepted.'
-        yield Line("finals", "Final", text)
+        yield Line("finals", "Final", f"{listed(words, MOST_NAMED)}.")
 
 
 def _doubt(result: Result, front_end: FrontEnd) -> Iterator[Line]:
@@ -163,7 +147,7 @@ def expected_wrong(result: Result) -> str:
 def _budget(result: Result, cut: CutLine) -> Line:
     budget, spent = cut.budget or 0, cut.spent or 0
     cost = {s.id: amount(s.cost or 0) for s in result.submissions}
-    undecided = {s.id for s in result.submissions if not s.final}
+    undecided = {s.id for s in result.submissions if not result.meaning_of(s)}
     waiting = [name for name in cut.members[cut.line :] if name in undecided]
     rest = (
         f"leaves {amount(budget - spent)}"
@@ -226,7 +210,7 @@ def _place(place: Place, p_prize: float) -> str:
 
 
 def advice_lines(result: Result) -> list[Line]:
-    split = [s.id for s in result.submissions if "split" in s.flags and not s.final]
+    split = [s.id for s in result.submissions if "split" in s.flags and not result.meaning_of(s)]
     pivotal = [review.submission for review in result.pivotal_reviews]
     lists = (
         ("agenda", "Discuss first", "", result.agenda),
@@ -263,11 +247,5 @@ def _asks(result: Result) -> list[str]:
     return asks
 
 
-def change_lines(result: Result) -> list[Line]:
-    """A change's cause already tells any change of decision."""
-    lines = []
-    for change in result.changes:
-        before, now = change.rank_before, change.rank
-        move = f"rank {before} to {now}. " if before and now and before != now else ""
-        lines.append(Line("change", "Changed", f"{change.submission}: {move}{change.cause}"))
-    return lines
+def change_lines(changes: Iterable[Change]) -> list[Line]:
+    return [Line("change", "Changed", f"{each.submission}: {each.cause}") for each in changes]

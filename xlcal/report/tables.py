@@ -128,9 +128,10 @@ def submission_columns(result: Result) -> dict[str, Column]:
         "would_fit": settings.budget is not None,
         "running_total": settings.budget is not None,
         "p_first": settings.prizes is not None,
-        "conflicts": panel.conflicts and not settings.anonymous,
+        "conflicts": panel.conflicts,
         "final": any(s.final for s in rows),
         "note": any(s.note for s in rows),
+        "outcome": any(s.outcome for s in rows),
         **dict.fromkeys(("decision", "proposal", "p_accept", "pivotal", "next"), result.cuts),
     }
     columns = [*_fields(result), *_derived(result), *_criteria(result)]
@@ -165,6 +166,7 @@ def _fields(result: Result) -> list[Column]:
         ("proposal", "xlcal proposes", 32),
         ("final", "Final decision", 20),
         ("note", "Note", 40),
+        ("outcome", "Outcome", 20),
     )
     rows = result.submissions
     return [
@@ -292,23 +294,6 @@ def reviewer_table(result: Result) -> Table:
         listed = {reviewer: ", ".join(names) for reviewer, names in links.items()}
         columns.append(Column("links", heading, 26, None, lambda r: listed.get(r.id)))
     return Table(columns, rows)
-
-
-def review_table(result: Result) -> Table:
-    """The reviews as they were read. A record is a review's number."""
-    reviews, places = result.reading.reviews, result.reading.places
-    rows = range(len(reviews.score))
-    people = [reviews.reviewers[number] for number in reviews.reviewer.tolist()]
-    papers = [reviews.submissions[number] for number in reviews.submission.tolist()]
-    columns = [
-        text_column("reviewer", "Reviewer", people.__getitem__, rows, 36),
-        text_column("submission", "Submission", papers.__getitem__, rows, 30),
-        Column("score", "Score", 10, "General", reviews.score.tolist().__getitem__),
-    ]
-    if reviews.confidence is not None:
-        stated = [value if value == value else None for value in reviews.confidence.tolist()]
-        columns.append(Column("confidence", "Confidence", 14, "General", stated.__getitem__))
-    return Table([*columns, text_column("place", "Read from", places.__getitem__, rows, 44)], rows)
 
 
 def check_table(result: Result) -> Table:

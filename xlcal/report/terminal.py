@@ -52,11 +52,11 @@ def labelled(label: str, text: str, loud: bool = False) -> str:
 
 
 def _changes(result: Result) -> list[str]:
-    changes = summary.change_lines(result)
+    changes = summary.change_lines(result.changes)
     shown = [labelled(line.label, line.text) for line in changes[:_MOST_CHANGES]]
     if len(changes) > _MOST_CHANGES:
         shown.append(
-            labelled("", f"and {len(changes) - _MOST_CHANGES:,} more, which the result lists")
+            labelled("", f"and {len(changes) - _MOST_CHANGES:,} more, which the sheet History lists")
         )
     return shown
 

@@ -1,4 +1,4 @@
-"""The result as JSON and as CSV, and the decisions as HotCRP takes them back."""
+"""The result as JSON and as CSV."""
 
 import re
 from collections.abc import Iterable
@@ -73,21 +73,10 @@ def _assumed_scale(result: Result) -> list[Notice]:
 
 def write_csv(result: Result, path: Path) -> None:
     # Without the byte-order mark, Excel garbles accents.
-    _write_rows(ranking_table(result, result.ranked_by).cells(), path, "utf-8-sig")
+    write_rows(ranking_table(result, result.ranked_by).cells(), path, "utf-8-sig")
 
 
-def write_hotcrp(result: Result, path: Path) -> int:
-    """Final accepts and rejects, and what the scores settle. Returns how many those are.
-
-    Any other submission keeps the state that it has in HotCRP.
-    """
-    settled = [s for s in result.submissions if s.decision in ("accept", "reject")]
-    rows = [("paper", "action", "decision"), *((s.id, "decision", s.decision) for s in settled)]
-    _write_rows(rows, path, "utf-8")
-    return len(settled)
-
-
-def _write_rows(rows: Iterable[Iterable[Value]], path: Path, encoding: str) -> None:
+def write_rows(rows: Iterable[Iterable[Value]], path: Path, encoding: str) -> None:
     with path.open("w", newline="", encoding=encoding) as file:
         file.writelines(",".join(map(_field, row)) + "\r\n" for row in rows)
 

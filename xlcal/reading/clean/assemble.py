@@ -22,7 +22,7 @@ from xlcal.reading.clean.scores import with_values
 from xlcal.reading.clean.set_aside import set_aside, skipped
 from xlcal.reading.findings import Doubt, Finding, Skipped
 from xlcal.reading.raw import Fact, RawReviews, ScoreCells, holds
-from xlcal.reading.receipt import DroppedReview
+from xlcal.reading.receipt import Review, unless_nan
 from xlcal.reading.vocabulary.scores import is_withdrawal
 from xlcal.reviews import Reviews
 from xlcal.scale import Scale
@@ -45,7 +45,7 @@ class Cleaned:
     raw: RawReviews  # with its criteria weighed
     rosters: Rosters
     scores: Scores
-    dropped: tuple[DroppedReview, ...]
+    dropped: tuple[Review, ...]
     direction_stated: bool
 
 
@@ -199,19 +199,19 @@ def _described(
 
 def _dropped_reviews(
     raw: RawReviews, cells: ScoreCells, rosters: Rosters, settings: Settings, scale: Scale | None
-) -> tuple[DroppedReview, ...]:
+) -> tuple[Review, ...]:
     """As far as they can be read: scores that cannot may be why their reviewer was dropped."""
     if not len(cells):
         return ()
     table = _scores(raw, cells, rosters, replace(settings, scale=scale))[0].rubric
     reviews, (confidence, _) = table.reviews, confidence_values(table.reviews)
     return tuple(
-        DroppedReview(
+        Review(
             rosters.people.names[reviews.reviewer[index]],
             rosters.submissions.names[reviews.submission[index]],
             score=float(reviews.value[index]),
-            confidence=np.nan if confidence is None else float(confidence[index]),
-            criteria=tuple(table.values[index].tolist()),
+            confidence=None if confidence is None else unless_nan(float(confidence[index])),
+            criteria=tuple(map(unless_nan, table.values[index].tolist())),
             place=reviews.place(index),
         )
         for index in range(len(reviews))

@@ -5,13 +5,13 @@ It is the same after sorting, and after a spreadsheet has saved the numbers with
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from zlib import crc32
 
 FORMULA = "="  # stands for any formula, since both its text and its value may change
 _NUMBER = (float, int)
 
-Checksum = Sequence[float]  # of the texts, and of the numbers
+Checksum = tuple[int, float]  # of the texts, and of the numbers
 
 
 def checksum(cells: Iterable[object]) -> Checksum:

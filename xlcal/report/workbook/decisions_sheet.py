@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
-from xlcal.decisions.finals import meaning
-from xlcal.report.styles import CUT_COLOUR, DECISION_FILLS, GREY, RULE, Styles
+from xlcal.decisions.finals import STRUCK, ordinary_meaning
+from xlcal.report.styles import CUT_COLOUR, DECISION_FILLS, GREY, TYPED_CELL, WARNING_FILL, Styles
 from xlcal.report.tables import (
     Column,
     Table,
@@ -44,12 +44,12 @@ _AMOUNT = "Amount"
 _MOST_SCORE_LINES = 4
 _SPARE_COLUMNS = 8  # inside the filter, so that columns which the chair adds are sorted too
 _SPACER = 5  # points of height
-_TYPE_HERE, _OTHER_FILL = "#FFFDF2", "#E3ECFA"
+_OTHER_FILL = "#E3ECFA"
 _SMALL_PRINT = {"font_color": GREY, "font_size": 9}
-_SUGGESTED = ("accept", "reject", "withdrawn", "waitlist")
+_SUGGESTED = ("accept", "reject", "withdrawn")
 _HINT = (
-    "Under Final decision, type accept, reject, withdrawn, or a word of your own, which does not "
-    "count as accept. To work out the rest again, save and close this file, and run xlcal update."
+    "Under Final decision, type accept, reject or withdrawn. Say on the sheet Settings what any "
+    "other word means. To work out the rest again, save this file and update it."
 )
 _ANONYMOUS_HINT = "This is an anonymous copy, to show or to share. It keeps no notes."
 
@@ -59,12 +59,13 @@ class _Vanished(NamedTuple):
 
 
 def filled_in(result: Result, entries: Entries) -> dict[str, str]:
-    """Final decisions that xlcal writes itself, so that no letter accepts a withdrawn paper."""
-    typed = {name: entries.of(name).word for name in result.reading.panel.withdrawn}
-    return {
-        name: f"withdrawn (was {word.strip()})" if word else "withdrawn"
-        for name, word in typed.items()
-        if meaning(word) != "withdrawn"
+    """Give the final decisions that xlcal writes itself: the export's, and the withdrawals."""
+    panel, typed = result.reading.panel, entries.words()
+    exported = {name: word for name, word in panel.decisions.items() if name not in typed}
+    return exported | {
+        name: f"withdrawn (was {typed[name].strip()})" if name in typed else "withdrawn"
+        for name in panel.withdrawn
+        if ordinary_meaning(typed.get(name)) != "withdrawn"
     }
 
 
@@ -84,9 +85,10 @@ def add_decisions(styles: Styles, result: Result, entries: Entries) -> list[Page
     page.zoom_to_show(table.position("note") + 1)
     page.sheet.print_area(0, 0, bottom, table.position("note"))
     styles.workbook.define_name(MERGE_RANGE, f"={DECISIONS}!{xl_range_abs(top, 0, bottom, last)}")
-    _offer_words(page, table, top, tally.own_words(words))
-    _colour(page, table, top)
-    tracks_page = tally.Tally(result, words, _ranges(table, top)).add(page, 1)
+    counting = tally.Tally(result, words, _ranges(table, top))
+    _offer_words(page, table, top, counting.own_words)
+    _colour(page, table, top, counting)
+    tracks_page = counting.add(page, 1)
     return [page, *tracks_page]
 
 
@@ -122,7 +124,7 @@ def _table(result: Result, entries: Entries, words: Mapping[str, str]) -> Table:
         *(rank, "id", "title", "track", "cost", "running_total", *score, "scores", "proposal"),
         *("p_accept", "conflicts", "reason", "final", "note"),
     ]
-    figures = ["would_fit", "rank", result.ranked_by, "p_first", *criterion_keys(result)]
+    figures = ["outcome", "would_fit", "rank", result.ranked_by, "p_first", *criterion_keys(result)]
     after = chosen(known, [key for key in figures if key not in on_screen])
     after += [*_slot_column(result), *_details(result)]
     columns = [*narrowed(chosen(known, on_screen)), *added_columns(entries, records), *after]
@@ -183,7 +185,7 @@ def _add_typed_table(page: Page, table: Table, accents: Accents, top: int) -> No
     looks = [roomy_look(column) for column in table.columns]
     for column, look in zip(table.columns, looks, strict=True):
         if column.key in ("final", "note"):
-            look |= {"bg_color": _TYPE_HERE, "border": 1, "border_color": RULE}
+            look |= TYPED_CELL
         elif column.key.startswith("detail:"):  # an abstract would make its row a page high
             look["text_wrap"] = False
     page.add_table(table, table.position("id") + 1, looks, accents, top)
@@ -199,7 +201,7 @@ def _proposal_colours(result: Result, table: Table) -> Accents:
     for index, submission in enumerate(table.records):
         if "against_reviews" in submission.flags:
             looks[index] = {"font_color": CUT_COLOUR, "bold": True}
-        elif submission.decision and not submission.final:
+        elif submission.decision and not result.meaning_of(submission):
             kind = "discuss" if submission.id in in_doubt else submission.decision
             looks[index] = {"bg_color": DECISION_FILLS[kind]}
     return {table.position("proposal"): looks}
@@ -223,16 +225,21 @@ def _offer_words(page: Page, table: Table, top: int, own: list[str]) -> None:
     page.sheet.data_validation(top + 1, column, top + len(table.records), column, rule)
 
 
-def _colour(page: Page, table: Table, top: int) -> None:
+def _colour(page: Page, table: Table, top: int, counting: tally.Tally) -> None:
     """By formula, so that colours follow typing and sorting. The first rule to hold wins."""
     final = xl_rowcol_to_cell(top + 1, table.position("final"), col_abs=True)
     rules: dict[str, Look] = {
-        tally.has_meaning(final, "accept"): {"bg_color": DECISION_FILLS["accept"]},
-        tally.has_meaning(final, "reject"): {"bg_color": DECISION_FILLS["reject"]},
-        tally.has_meaning(final, "withdrawn"): {"font_color": GREY, "italic": True},
-        f'TRIM({final})<>""': {"bg_color": _OTHER_FILL},
+        counting.means(final, "accept"): {"bg_color": DECISION_FILLS["accept"]},
+        counting.means(final, "reject"): {"bg_color": DECISION_FILLS["reject"]},
+        counting.means(final, "withdrawn"): {"font_color": GREY, "italic": True},
+        counting.means(final, "other"): {"bg_color": _OTHER_FILL},
+        f'TRIM({final})<>""': {"bg_color": WARNING_FILL},
     }
-    area = top + 1, 0, top + len(table.records), table.position("note")
+    column, bottom = table.position("final"), top + len(table.records)
+    struck = {"type": "text", "criteria": "begins with", "value": STRUCK}
+    shown = {"format": page.styles(font_strikeout=True, bg_color=WARNING_FILL)}
+    page.sheet.conditional_format(top + 1, column, bottom, column, struck | shown)
+    area = top + 1, 0, bottom, table.position("note")
     for formula, look in rules.items():
         rule = {"type": "formula", "criteria": f"={formula}", "stop_if_true": True}
         page.sheet.conditional_format(*area, rule | {"format": page.styles(**look)})

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from xlcal.decisions.finals import FinalDecision, Finals
+from xlcal.decisions.finals import FinalDecision, Finals, Meanings
 from xlcal.report.tables import Column, Table, Value, text_column
 from xlcal.report.workbook.page import Accents
 from xlcal.scale import folded
@@ -29,14 +29,21 @@ class Entries:
     finals: Finals = field(default_factory=dict)
     added: Mapping[str, Mapping[str, AddedCell]] = field(default_factory=dict)  # first by heading
     titles: Mapping[str, str] = field(default_factory=dict)  # to know a vanished one by
+    meanings: Meanings = field(default_factory=dict)  # of the chair's own words
+    # Words that the chair has cleared, or has kept their own against. An export or a co-chair's
+    # copy may still hold them.
+    overruled: Mapping[str, list[str]] = field(default_factory=dict)
 
     def of(self, submission: str) -> FinalDecision:
         return self.finals.get(submission, _NOTHING)
 
+    def words(self) -> dict[str, str]:
+        return {name: final.word for name, final in self.finals.items() if final.word}
+
     def cells(self) -> set[tuple[str, str]]:
         """The id and the heading of each."""
         return {
-            *((name, FINAL) for name, final in self.finals.items() if final.word),
+            *((name, FINAL) for name in self.words()),
             *((name, NOTE) for name, final in self.finals.items() if final.note),
             *((name, heading) for heading, own in self.added.items() for name in own),
         }

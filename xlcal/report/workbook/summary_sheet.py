@@ -1,7 +1,5 @@
 """The first sheet: the answers, what was read, what needs attention, and the record."""
 
-from dataclasses import replace
-
 from xlcal.report import summary
 from xlcal.report.provenance import provenance_lines
 from xlcal.report.receipt import receipt_lines
@@ -67,9 +65,9 @@ def _sections(result: Result) -> dict[str, list[Line]]:
 
 
 def _first_changes(result: Result) -> list[Line]:
-    lines = summary.change_lines(replace(result, changes=result.changes[:_MOST_CHANGES]))
+    lines = summary.change_lines(result.changes[:_MOST_CHANGES])
     if (more := len(result.changes) - len(lines)) > 0:
-        lines.append(Line("change", "", f"The sheet Changes has {more:,} more."))
+        lines.append(Line("change", "", f"And {more:,} more, on the working file's sheet History."))
     return lines
 
 

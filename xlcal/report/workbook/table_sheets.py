@@ -1,26 +1,28 @@
-"""The sheets that are only read: the agenda, the changes, and the figures further back."""
+"""The sheets behind Decisions: the agenda, the figures, the reviews and the history."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from operator import attrgetter
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from operator import attrgetter, itemgetter
+from typing import Any
 
-from xlcal.report.styles import CUT_COLOUR, DECISION_FILLS, Styles
+from xlcal.reading.receipt import Review, all_reviews
+from xlcal.report.history import Run
+from xlcal.report.styles import CUT_COLOUR, DECISION_FILLS, RULE, WARNING_FILL, Styles
 from xlcal.report.summary import qp_line
 from xlcal.report.tables import (
     Column,
     Table,
     agenda_table,
     ranking_table,
-    review_table,
     reviewer_table,
     text_column,
 )
-from xlcal.report.workbook.entries import SUBMISSION, TITLE, unused_heading
+from xlcal.report.workbook.entries import SUBMISSION, unused_heading
 from xlcal.report.workbook.page import Accents, Look, Page, columns_in_view, narrowed, roomy_look
 from xlcal.results import CutLine, Result
 
-AGENDA, RANKING, REVIEWS = "Agenda", "Ranking", "Reviews"
+AGENDA, HISTORY, RANKING, REVIEWS = "Agenda", "History", "Ranking", "Reviews"
 CRITERION = "criterion:"  # with its name, the key of its column in Reviews
 
 _SOLID, _DASHED = 2, 8  # XlsxWriter's medium borders
@@ -33,24 +35,29 @@ def add_agenda(styles: Styles, result: Result) -> Page:
     return _roomy_page(styles, AGENDA, Table(narrowed(table.columns), table.records), frozen=2)
 
 
-def add_changes(styles: Styles, result: Result) -> Page:
-    changes, titles = result.changes, result.reading.panel.titles
-    title = text_column("title", TITLE, lambda change: titles.get(change.submission), changes, 34)
+def add_history(styles: Styles, history: Sequence[Run]) -> Page:
+    """The latest run comes first."""
+    rows = [(_when(run.time), event) for run in reversed(history) for event in run.events]
     columns = [
-        text_column("id", SUBMISSION, attrgetter("submission"), changes, 24),
-        *([title] if titles else []),
-        Column("rank_before", "Rank before", 9, "0", attrgetter("rank_before")),
-        Column("rank", "Rank now", 9, "0", attrgetter("rank")),
-        Column("decision_before", "Decision before", 12, None, attrgetter("decision_before")),
-        Column("decision", "Decision now", 12, None, attrgetter("decision")),
-        Column("cause", "What changed, and why", 80, None, attrgetter("cause")),
+        Column("when", "When", 26, None, itemgetter(0)),
+        Column("kind", "What", 17, None, lambda row: row[1].kind),
+        text_column("id", SUBMISSION, lambda row: row[1].submission or None, rows, 24),
+        Column("text", "Details", 84, None, lambda row: row[1].text),
+        Column("sha256", "SHA-256", 35, None, lambda row: row[1].sha256 or None),
     ]
-    return _roomy_page(styles, "Changes", Table(columns, changes), frozen=1)
+    start: Look = {"bold": True, "bg_color": RULE}
+    starts = {number: start for number, (_, event) in enumerate(rows) if event.kind == "Run"}
+    accents = dict.fromkeys(range(len(columns)), starts)
+    return _roomy_page(styles, HISTORY, Table(columns, rows), 0, accents)
 
 
-def _roomy_page(styles: Styles, name: str, table: Table, frozen: int) -> Page:
+def _when(time: str) -> str:
+    return f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M:%S %z}" if time else "earlier"
+
+
+def _roomy_page(styles: Styles, name: str, table: Table, frozen: int, accents: Accents | None = None) -> Page:
     page = Page(styles, name)
-    page.add_table(table, frozen, [roomy_look(column) for column in table.columns])
+    page.add_table(table, frozen, [roomy_look(column) for column in table.columns], accents)
     page.zoom_to_show(len(table.columns))
     return page
 
@@ -125,14 +132,41 @@ def add_reviewers(styles: Styles, result: Result) -> Page:
 
 
 def add_reviews(styles: Styles, result: Result) -> Page:
-    table = review_table(result)
-    *columns, place = table.columns
-    for criterion in result.reading.panel.criteria:
-        heading = unused_heading(criterion.name, [c.heading for c in (*columns, place)])
-        given = [None if math.isnan(score) else score for score in criterion.score.tolist()]
-        columns.append(
-            Column(CRITERION + criterion.name, heading, 14, "General", given.__getitem__)
-        )
-    page, table = Page(styles, REVIEWS), Table([*columns, place], table.records)
-    page.add_table(table, frozen=0)
+    """A review that the chair deleted keeps its row, with no score, so that it can be put back."""
+    reading = result.reading
+    reviews, originals = all_reviews(reading), reading.originals
+    kept = {review.pair for review in reviews} if originals else set()
+    rows = reviews[: len(reading.reviews.score)] + [
+        _emptied(original) for pair, original in originals.items() if original and pair not in kept
+    ]
+    columns = [
+        text_column("reviewer", "Reviewer", attrgetter("reviewer"), rows, 36),
+        text_column("submission", SUBMISSION, attrgetter("submission"), rows, 30),
+        Column("score", "Score", 10, "General", attrgetter("score")),
+    ]
+    notes = [text_column("place", "Read from", attrgetter("place"), rows, 60)]
+    if originals:
+        scores = {pair: original.score for pair, original in originals.items() if original}
+        heading = "Original score"
+        columns.append(Column("original", heading, 12, "General", lambda r: scores.get(r.pair)))
+    if reading.reviews.confidence is not None:
+        columns.append(Column("confidence", "Confidence", 14, "General", attrgetter("confidence")))
+    for number, criterion in enumerate(reading.panel.criteria):
+        heading = unused_heading(criterion.name, [column.heading for column in columns + notes])
+        columns.append(Column(CRITERION + criterion.name, heading, 14, "General", _of(number)))
+    page, table = Page(styles, REVIEWS), Table(columns + notes, rows)
+    typed: dict[int, Look] = {
+        n: {"bg_color": WARNING_FILL} for n, row in enumerate(rows) if row[:2] in originals
+    }
+    page.add_table(table, frozen=0, accents=dict.fromkeys(range(len(table.columns)), typed))
     return page
+
+
+def _emptied(review: Review) -> Review:
+    nothing: Any = None
+    place = f"Deleted by the chair; was in {review.place}"
+    return Review(*review.pair, nothing, None, (None,) * len(review.criteria), place)
+
+
+def _of(criterion: int) -> Callable[[Review], float | None]:
+    return lambda review: review.criteria[criterion]

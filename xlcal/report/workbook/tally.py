@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from xlcal.decisions.finals import STEMS, Meaning, meaning
+from xlcal.decisions.finals import BEFORE_A_REASON, ORDINARY_FORMS, STRUCK, Meaning, meaning, ordinary_meaning
 from xlcal.report.styles import CUT_COLOUR, GREY, INK
 from xlcal.report.tables import money_format
 from xlcal.report.workbook.page import Page
+from xlcal.report.workbook.settings_sheet import ANSWERS, ANSWERS_NAME, WORDS_NAME
 from xlcal.results import CutLine, Result
 from xlcal.scale import folded
 
@@ -23,7 +24,9 @@ TRACKS = "Tracks"
 TRACK_SEPARATOR = " | "
 
 _MOST_TRACKS_ABOVE = 4  # more would crowd the submissions off the screen, so they get a sheet
-_MOST_OWN_WORDS = 6
+_MOST_OWN_WORDS = 5
+_LONGEST_WORD = 120  # COUNTIFS fails on more than 255 characters, and escaping may double them
+_UNCLEAR = "No meaning yet"
 _FIRST_COLUMN = 2  # the row's name runs on into the column before it
 _TRACKS_COLUMN_WIDTH = 16
 _LOOK = {"align": "left", "indent": 1, "shrink": True}
@@ -64,12 +67,6 @@ def rows_above(result: Result) -> int:
     return 2 + (tracks if tracks <= _MOST_TRACKS_ABOVE else 0)
 
 
-def own_words(words: Mapping[str, str]) -> list[str]:
-    """The chair's commonest words other than accept, reject and withdrawn."""
-    others = Counter(folded(word) for word in words.values() if meaning(word) == "other")
-    return [word for word, _ in others.most_common(_MOST_OWN_WORDS)]
-
-
 def _track_cuts(result: Result) -> list[CutLine]:
     return [cut for cut in result.cuts if cut.track]
 
@@ -79,6 +76,22 @@ class Tally:
     result: Result
     words: Mapping[str, str]  # the Final decision cells, by id
     ranges: Ranges
+
+    @cached_property
+    def own_words(self) -> list[str]:
+        """The chair's commonest words other than accept, reject and withdrawn."""
+        typed = (word for word in self.words.values() if not word.startswith(STRUCK))
+        others = Counter(folded(word) for word in typed if not ordinary_meaning(word))
+        return [word for word, _ in others.most_common(_MOST_OWN_WORDS)]
+
+    def means(self, cells: str, meant: Meaning) -> str:
+        """Give the test that `meaning` makes, as a formula that is 1 or 0 for each cell."""
+        tests = [_is_ordinary(cells, meant)] if meant in ORDINARY_FORMS else []
+        if not self.result.settings.anonymous:
+            tests.append(_is_explained(cells, meant))
+        elif meant == "other":  # an anonymous copy has no Settings, and only this plain word
+            tests.append(f'(TRIM({cells})="other")')
+        return f"SIGN({'+'.join(tests)}+0)"
 
     def add(self, page: Page, top: int) -> list[Page]:
         """Labels, the whole field, and each track. Gives the tracks' own sheet, if they need it."""
@@ -105,13 +118,13 @@ class Tally:
         if cuts := _track_cuts(self.result):  # one that wins in two tracks takes a slot in each
             rows = first_track, first_track + len(cuts) - 1
             used = ":".join(xl_rowcol_to_cell(n, _FIRST_COLUMN + 1) for n in rows)
-            taken = sum(meaning(self.words.get(n)) == "accept" for c in cuts for n in c.takers)
+            taken = sum(self._meaning(n) == "accept" for c in cuts for n in c.takers)
             accepted = _Count("Accepted", f"SUM({tracks_sheet}!{used})", taken)
         counts = [
             *self._capacity(self.result.cuts, accepted, row),
             *self._not_accepted(among, everyone),
         ]
-        for column, word in enumerate(own_words(self.words), _FIRST_COLUMN + len(counts)):
+        for column, word in enumerate(self.own_words, _FIRST_COLUMN + len(counts)):
             label = xl_rowcol_to_cell(row - 1, column)
             formula = f"SUMPRODUCT(--(LOWER(TRIM({self.ranges.finals}))={label}))"
             typed = sum(folded(each) == word for each in self.words.values())
@@ -143,8 +156,8 @@ class Tally:
                 _Count("Left", f"{there}-{given}", slots - accepted.value),
             ]
         costs = self.result.reading.panel.costs
-        spent = sum(costs.get(n, 0) for n, word in self.words.items() if meaning(word) == "accept")
-        spending, money = f"--{self._is('accept')},{self.ranges.costs}", money_format(self.result)
+        spent = sum(costs.get(n, 0) for n in self.words if self._meaning(n) == "accept")
+        spending, money = f"{self._is('accept')},{self.ranges.costs}", money_format(self.result)
         return [
             _Count("Budget", None, budget, money),
             _Count("Spent", f"SUMPRODUCT({spending})", spent, money),
@@ -154,29 +167,49 @@ class Tally:
 
     def _not_accepted(self, among: str, ids: list[str]) -> list[_Count]:
         is_empty = f'(TRIM({self.ranges.finals})="")'
-        known = f"{is_empty}-{self._is('accept', 'reject', 'withdrawn')}"
-        meant = Counter(meaning(self.words.get(name)) for name in ids)
+        undecided = sum(name not in self.words for name in ids)
+        known = "-".join(map(self._is, ANSWERS.values()))
+        unclear = sum(name in self.words and not self._meaning(name) for name in ids)
         return [
-            _Count("Undecided", f"SUMPRODUCT({among}*{is_empty})", meant[None]),
+            _Count("Undecided", f"SUMPRODUCT({among}*{is_empty})", undecided),
             self._count("Rejected", "reject", among, ids),
             self._count("Withdrawn", "withdrawn", among, ids),
-            _Count("Other words", f"SUMPRODUCT({among}*(1-{known}))", meant["other"]),
+            self._count("Other words", "other", among, ids),
+            _Count(_UNCLEAR, f"SUMPRODUCT({among}*(1-{is_empty}-{known}))", unclear),
         ]
 
     def _count(self, label: str, meant: Meaning, among: str, ids: list[str]) -> _Count:
         """`among` picks the rows for the formula, and `ids` the same ones for its saved value."""
-        count = sum(meaning(self.words.get(name)) == meant for name in ids)
+        count = sum(self._meaning(name) == meant for name in ids)
         return _Count(label, f"SUMPRODUCT({among}*{self._is(meant)})", count)
 
-    def _is(self, *meant: Meaning) -> str:
-        return has_meaning(self.ranges.finals, *meant)
+    def _is(self, meant: Meaning) -> str:
+        return self.means(self.ranges.finals, meant)
+
+    def _meaning(self, name: str) -> Meaning | None:
+        return meaning(self.words[name], self.result.meanings) if name in self.words else None
 
 
-def has_meaning(cells: str, *meant: Meaning) -> str:
-    """The test that `meaning` makes, as a formula that gives 1 or 0 for each cell."""
-    stems = [stem for stem, own in STEMS.items() if own in meant]
-    tests = (f'(LEFT(LOWER(TRIM({cells})),{len(stem)})="{stem}")' for stem in stems)
-    return f"({'+'.join(tests)})"
+def _is_ordinary(cells: str, meant: Meaning) -> str:
+    """As `ordinary_meaning` does, compare what stands before any bracket with the known forms."""
+    text = f'LOWER(TRIM(SUBSTITUTE(SUBSTITUTE({cells},".",""),"\u00a0"," ")))'
+    bracketed = text
+    for opening in ("[", *(() if meant == "accept" else BEFORE_A_REASON)):
+        bracketed = f'SUBSTITUTE({bracketed},"{opening}","(")'
+    head = f'TRIM(LEFT({text},FIND("(",{bracketed}&"(")-1))'
+    forms = "|".join(ORDINARY_FORMS[meant])
+    test = f'ISNUMBER(FIND("|"&{head}&"|","|{forms}|"))*ISERROR(FIND("?",{cells}))'
+    is_whole = f'(ISERROR(FIND("(",{bracketed}))+(RIGHT({text})=")")+(RIGHT({text})="]"))'
+    return f"{test}*{is_whole}" if meant == "accept" else test
+
+
+def _is_explained(cells: str, meant: Meaning) -> str:
+    """Look the word up on the sheet Settings. COUNTIFS would take ? and * for wildcards."""
+    word = f"LEFT(TRIM({cells}),{_LONGEST_WORD})"
+    for wildcard in "~?*":
+        word = f'SUBSTITUTE({word},"{wildcard}","~{wildcard}")'
+    answer = next(answer for answer in ANSWERS if ANSWERS[answer] == meant)
+    return f'COUNTIFS({WORDS_NAME},"="&{word},{ANSWERS_NAME},"{answer}")*(TRIM({cells})<>"")'
 
 
 def _add_labels(page: Page, row: int, counts: list[_Count]) -> None:
@@ -194,4 +227,6 @@ def _add_counts(page: Page, row: int, name: str, counts: list[_Count]) -> None:
             page.put(row, column, count.value, **look)
     overdrawn = page.styles(bg_color=CUT_COLOUR, font_color="white")
     below_zero = {"type": "cell", "criteria": "<", "value": 0, "format": overdrawn}
+    unclear = _FIRST_COLUMN + [count.label for count in counts].index(_UNCLEAR)
+    page.sheet.conditional_format(row, unclear, row, unclear, below_zero | {"criteria": ">"})
     page.sheet.conditional_format(row, _FIRST_COLUMN, row, _FIRST_COLUMN + len(counts), below_zero)

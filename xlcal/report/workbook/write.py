@@ -1,12 +1,14 @@
 """The result as a workbook that needs no add-in, with what the chair needs first."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from xlsxwriter import Workbook
 
+from xlcal.report.history import Run
+from xlcal.report.workbook.settings_sheet import add_settings, own_words
 from xlcal.report.styles import Styles
 from xlcal.report.workbook import table_sheets
 from xlcal.report.workbook.as_read_sheet import add_as_read
@@ -20,24 +22,30 @@ from xlcal.report.workbook.table_sheets import AGENDA, RANKING, REVIEWS
 from xlcal.results import Result
 
 
-def write_workbook(result: Result, entries: Entries, path: Path) -> None:
+def write_workbook(result: Result, entries: Entries, history: Sequence[Run], path: Path) -> None:
+    if result.settings.anonymous:  # whose decisions are in plain words
+        entries, history = Entries(result.finals, meanings=result.meanings), []
     data = io.BytesIO()
     # In memory, so that no review is left behind in a temporary file.
     with Workbook(data, {"in_memory": True}) as workbook:
         workbook.set_properties({"title": "Calibrated ranking", "author": "xlcal"})
         styles = Styles(workbook)
-        pages = {page.name: page for page in _pages(styles, result, entries)}
-        add_record(styles, _record(result, entries, pages))
+        pages = {page.name: page for page in _pages(styles, result, entries, history)}
+        add_record(styles, replace(_record(result, entries, pages), history=list(history)))
     path.write_bytes(data.getvalue())
 
 
-def _pages(styles: Styles, result: Result, entries: Entries) -> Iterator[Page]:
+def _pages(
+    styles: Styles, result: Result, entries: Entries, history: Sequence[Run]
+) -> Iterator[Page]:
+    is_named = not result.settings.anonymous
     yield add_summary(styles, result)
     yield from add_decisions(styles, result, entries)
     if result.agenda:
         yield table_sheets.add_agenda(styles, result)
-    if result.changes:
-        yield table_sheets.add_changes(styles, result)
+    if is_named:
+        words = own_words((s.final for s in result.submissions), result.meanings)
+        yield add_settings(styles, result.settings, words)
     if vanished := entries.vanished(result.reading.reviews.submissions):
         yield add_set_aside(styles, entries, vanished)
     if result.reading.as_read:
@@ -45,8 +53,9 @@ def _pages(styles: Styles, result: Result, entries: Entries) -> Iterator[Page]:
     yield add_charts(styles, result)
     yield table_sheets.add_ranking(styles, result)
     yield table_sheets.add_reviewers(styles, result)
-    if not result.settings.anonymous:  # who reviewed what would give people away
+    if is_named:
         yield table_sheets.add_reviews(styles, result)
+        yield table_sheets.add_history(styles, history)
 
 
 def _record(result: Result, entries: Entries, pages: dict[str, Page]) -> Record:
@@ -57,12 +66,14 @@ def _record(result: Result, entries: Entries, pages: dict[str, Page]) -> Record:
         elif name in (AGENDA, RANKING):  # a final decision there is only a copy
             headings[name] = [column.heading for column in page.columns]
     reviews = pages[REVIEWS].columns if REVIEWS in pages else []
-    shown = filled_in(result, entries)
     return replace(
         record_of(result),
+        typed_words=entries.words(),
+        meanings=dict(entries.meanings),
+        overruled=dict(entries.overruled),
         headings=headings,
         review_headings={column.key: column.heading for column in reviews},
-        filled_in={name: (word, entries.of(name).word) for name, word in shown.items()},
+        filled_in=filled_in(result, entries),
         has_entries=bool(entries.finals or entries.added),
         checksums={name: page.checksums() for name, page in pages.items()},
     )
