@@ -51,7 +51,7 @@ class RowTest(NamedTuple):
 class Describing(NamedTuple):
     """A line that says something of each submission."""
 
-    role: str  # title, track, cost, status or detail
+    role: str  # title, track, cost, status, decision or detail
     heading: str
     at: Label
 

@@ -163,7 +163,7 @@ class Fact(NamedTuple):
 class Description(NamedTuple):
     """All that one line says of the submissions."""
 
-    role: str  # title, track, cost, status or detail
+    role: str  # title, track, cost, status, decision or detail
     heading: str
     facts: list[Fact]
 
@@ -216,6 +216,7 @@ class RawReviews:
     # The rest is known only of files that xlcal itself wrote.
     assigned: Sequence[tuple[str, str]] = ()  # reviewers and submissions, scored yet or not
     withdrawn: Mapping[str, str] = field(default_factory=dict)  # with the word for why
+    decisions: Mapping[str, str] = field(default_factory=dict)  # a conference system's
     most_reviews: Mapping[str, int] = field(default_factory=dict)
     stored_scale: Scale | None = None  # each score is then a number on it
     direction_stated: bool = False  # their sheet said which end of that scale is best

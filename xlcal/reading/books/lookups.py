@@ -15,7 +15,7 @@ from xlcal.reading.tables.naming import stem
 from xlcal.reading.tables.table import Table, find_table
 from xlcal.reading.vocabulary import headings as words
 from xlcal.reading.vocabulary.headings import CONFLICTS, ID, PERSON, THING, TITLE, matches, plain
-from xlcal.reading.vocabulary.systems import PLAIN
+from xlcal.reading.vocabulary.systems import PLAIN, SYSTEMS
 from xlcal.scale import folded
 from xlcal.settings import Settings
 from xlcal.sheets.cells import EVERYTHING
@@ -99,7 +99,9 @@ def is_catalogue(table: Table) -> bool:
     """A sheet such as EasyChair's Submissions, which lists them all, with their titles."""
     names = (table.sheet.name, stem(table) * table.sheet.is_among_files)
     has_titles = any(matches(TITLE, text) for text, _ in table.headings.values())
-    return has_titles and any(matches(f"{THING}s|titles", name) for name in names)
+    is_exported = any(system.decision_heading(table.heading_texts) for system in SYSTEMS)
+    is_named = has_titles and any(matches(f"{THING}s|titles", name) for name in names)
+    return is_named or is_exported and not table.system.name
 
 
 def with_lookup(raw: RawReviews, table: Table, settings: Settings) -> RawReviews:
@@ -121,7 +123,9 @@ def with_lookup(raw: RawReviews, table: Table, settings: Settings) -> RawReviews
     columns = [
         column for column in without(pool.columns, ids) if plain(column.heading) not in taken
     ]
-    described = describe(names, without(columns, *matching(columns, _RESULTS)), PLAIN, settings)
+    decision = raw.context.system.decision_heading(table.heading_texts)
+    free = without(columns, *matching(columns, _RESULTS))
+    described = describe(names, free, PLAIN, settings, decision)
     descriptions = [
         Description(role, lines[0].heading, _facts(pool, names, lines))
         for role, lines in described

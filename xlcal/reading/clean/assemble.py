@@ -73,11 +73,17 @@ def clean(raw: RawReviews, settings: Settings) -> tuple[Cleaned | None, list[Fin
     reviews, of_confidence = _reviews(scores.rubric.reviews, scale, rosters, dropped)
     marks = _withdrawals(scores.unscored)
     withdrawn, of_statuses = facts.withdrawn(raw, rosters.submissions, titles, marks, settings)
+    decided = facts.decisions(raw, rosters.submissions)
+    withdrawn |= {name: word for name, word in decided.items() if is_withdrawal(word)}
     panel = Panel(
         reviews,
         criteria=scores.rubric.criteria(),
         titles=titles,
         withdrawn={**raw.withdrawn, **aside.withdrawn, **withdrawn},
+        decisions={
+            **raw.decisions,
+            **{name: word for name, word in decided.items() if not is_withdrawal(word)},
+        },
         conflicts=listed | rosters.pairs(cells.only(holds(is_conflict, cells.score))),
     )
     kept = _dropped_reviews(raw, cells.only(aside.is_excluded), rosters, settings, scores.scale)

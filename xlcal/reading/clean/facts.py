@@ -1,4 +1,4 @@
-"""What else is known of each submission: its title and tracks, its cost, whether it withdrew."""
+"""What else is known of each submission: its title and tracks, its cost, and its fate so far."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -8,7 +8,7 @@ from xlcal.notices import InputError, warning
 from xlcal.reading.clean.identities import Roster, submissions_named
 from xlcal.reading.findings import Doubt, Finding, Offer
 from xlcal.reading.raw import Fact, RawReviews
-from xlcal.reading.vocabulary.scores import TICKS, is_withdrawal
+from xlcal.reading.vocabulary.scores import TICKS, decision_in, is_withdrawal
 from xlcal.scale import folded
 from xlcal.settings import Settings
 from xlcal.sheets.amounts import Amount, amounts
@@ -35,7 +35,7 @@ def tracks(raw: RawReviews, submissions: Roster[str]) -> dict[str, tuple[str, ..
 def details(raw: RawReviews, submissions: Roster[str]) -> dict[str, dict[str, str | float]]:
     columns: dict[str, dict[str, str | float]] = defaultdict(dict)
     for role, heading, facts in raw.descriptions:
-        if heading and role not in ("title", "track"):
+        if heading and role not in ("title", "track", "decision"):
             for name, own in _filled(facts, submissions).items():
                 columns[heading].setdefault(name, _detail(own[0].value))
     return dict(columns)
@@ -52,6 +52,26 @@ def _filled(facts: Iterable[Fact], submissions: Roster[str]) -> dict[str, list[F
         if not is_blank(fact.value) and not is_error(fact.value):
             found[submissions.shown(fact.submission)].append(fact)
     return {name: own for name, own in found.items() if name}
+
+
+def decisions(raw: RawReviews, submissions: Roster[str]) -> dict[str, str]:
+    """Give those that a conference system has made, in its own words. Some may be withdrawals."""
+    made = (fact for fact in raw.facts("decision") if decision_in(fact.value))
+    found = {}
+    for name, (first, *others) in _filled(made, submissions).items():
+        found[name] = decision_in(first.value)
+        if other := next((f for f in others if decision_in(f.value) != found[name]), None):
+            raise other.sheet.refusal(
+                other.row,
+                other.column,
+                "holds {cell}, but {where} holds {first} for the same submission. Give only the "
+                "latest export, as it was downloaded.",
+                code="decisions_differ",
+                cell=described(other.value),
+                where=first.place,
+                first=described(first.value),
+            )
+    return found
 
 
 def withdrawn(
@@ -92,7 +112,7 @@ def _statuses(raw: RawReviews) -> Iterable[Fact]:
     for role, heading, facts in raw.descriptions:
         if role == "status" and is_withdrawal(heading):
             ticked = (f for f in facts if folded(label(f.value)) in TICKS or is_withdrawal(f.value))
-            yield from (fact._replace(value=heading) for fact in ticked)
+            yield from (fact._replace(value=heading.rstrip("?")) for fact in ticked)
         elif role == "status":
             yield from facts
 

@@ -17,7 +17,11 @@ _NOT_ABOUT_SUBMISSIONS = rf"{words.PROSE}|{words.STATISTIC}|rank|.*\b(?:{words.P
 
 
 def describe(
-    ids: list[str], lines: Sequence[Line], system: System, settings: Settings
+    ids: list[str],
+    lines: Sequence[Line],
+    system: System,
+    settings: Settings,
+    decision_heading: str = "",
 ) -> Described:
     """`lines` are those that hold no part of a review, and `ids` runs along them."""
     wanted = {role: getattr(settings, f"{role}_column") for role in ("title", "track", "cost")}
@@ -27,6 +31,8 @@ def describe(
         for role, heading in wanted.items()
         if heading and called(lines, heading)
     }
+    decisions = [line for line in lines if decision_heading and line.heading == decision_heading]
+    lines = without(lines, *decisions)
     free = without(lines, *stated.values())
     title = stated.get("title") if wanted["title"] else first(free, system.title)
     track = stated.get("track") if wanted["track"] else first(free, system.track)
@@ -42,6 +48,7 @@ def describe(
         ("title", titles),
         ("track", [track] if track else []),
         ("cost", [cost] if cost else []),
+        ("decision", decisions[:1]),
     ]
     return sorted(
         ((role, own) for role, own in found + others if own), key=lambda each: each[1][0].number

@@ -93,11 +93,11 @@ class Proposal:
         used = (*self.score_columns, *self.beside.values(), *self.choice.confidence)
         in_slots = (column for own in structure.slots.values() for column in own)
         free = without(structure.rest, *used, *in_slots, *structure.evidence.totals)
-        for pattern in structure.pool.system.ignored:
+        system = structure.pool.system
+        for pattern in system.ignored:
             free = without(free, *matching(free, pattern))
-        return describe(
-            submission.columns[0].labels, free, structure.pool.system, structure.settings
-        )
+        decision = system.decision_heading([column.heading for column in structure.pool.columns])
+        return describe(submission.columns[0].labels, free, system, structure.settings, decision)
 
     @property
     def is_grid(self) -> bool:

@@ -224,9 +224,8 @@ def _unused(proposal: Proposal) -> Iterator[Finding]:
     """Name every column that gave no score and no label, and the rows above the table."""
     structure, pool = proposal.structure, proposal.structure.pool
     used = [*proposal.score_columns, *proposal.beside.values(), *proposal.choice.confidence]
-    used += [
-        line for role, lines in proposal.described if role in ("title", "track") for line in lines
-    ]
+    for role, lines in proposal.described:
+        used += lines if role in ("title", "track", "decision") else []
     used += proposal.choice.explained
     if unused := [pool.place(c) for c in without(structure.rest, *used) if c.cells]:
         yield NotRead(Message("{columns:1000}", columns=unused))

@@ -65,7 +65,11 @@ class Table:
 
     @cached_property
     def system(self) -> System:
-        return system_of(tuple(heading.text for heading in self.headings.values()))
+        return system_of(self.heading_texts)
+
+    @property
+    def heading_texts(self) -> tuple[str, ...]:
+        return tuple(heading.text for heading in self.headings.values())
 
     @cached_property
     def extent(self) -> Area:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from xlcal.scale import RATE_WORDS, Scale, folded
 from xlcal.sheets.cells import Cell
-from xlcal.sheets.values import points, rating
+from xlcal.sheets.values import is_mark, label, points, rating
 
 GRADE = re.compile(r"([a-f])([+-]?)")
 ORDINAL = re.compile(r"(\d{1,4})(?:st|nd|rd|th)(?: place| choice)?")
@@ -21,14 +21,18 @@ VOTES = {
     **dict.fromkeys(("maybe", "borderline"), 0.5),
     **dict.fromkeys(("yes", "y", "accept"), 1.0),
 }
-TICKS = ("yes", "y", "x", "true", "1", "✓")
+TICKS = ("yes", "y", "x", "true", "1", "✓", "✔")
 
 _HALF_GRADES = ("ab", "bc", "cd", "de", "ef")
 _WITHDRAWAL = re.compile(
     r"(?:(?:paper|submission|entry|team) )?"
     r"(?:withdr[ae]wn?|withdrawal|retracted|desk[ _-]?reject(?:ed|ion)?|disqualified|dq|dsq"
     r"|ineligible|not eligible|cancell?ed|zurückgezogen|disqualifiziert|retirée?|retirad[oa])"
-    r"(?:\W.*)?"
+    r"(?:\W.*)?|deleted\W*"
+)
+_UNDECIDED = re.compile(
+    r"submitted|draft|unspecified|unknown|undecided|(?:no|awaiting|pending) decision"
+    r"|(?:decision )?pending|(?:under|in|awaiting) review"
 )
 _SURENESS = {
     **{"z": 1, "y": 2, "x": 3},  # HotCRP's letters
@@ -71,6 +75,14 @@ def grades_in_order(words: Iterable[str]) -> list[str] | None:
 
 def is_withdrawal(cell: Cell) -> bool:
     return isinstance(cell, str) and _WITHDRAWAL.fullmatch(folded(cell)) is not None
+
+
+def decision_in(cell: Cell) -> str:
+    """Give a conference system's word for its decision, or "" if it has made none yet."""
+    word = label(cell)
+    if is_mark(cell) or _UNDECIDED.fullmatch(folded(word)):
+        return ""
+    return "accepted (confirmed)" if word == "confirmed" else word  # by pretalx's speaker
 
 
 def confidence_value(cell: Cell) -> float | None:

@@ -3,6 +3,7 @@
 Each role has patterns for a whole plain heading, the most telling first.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -72,6 +73,10 @@ class System:
     slot: Patterns = ()  # with the submission and the member, it identifies a review in any version
     packed: Patterns = ()  # a column with lines of `Label: score`
     ignored: Patterns = ()
+    # The heading over its decisions, letter for letter, and the headings that stand beside it.
+    # A chair's own table may pass for an export, and its Decision column must not.
+    decision: tuple[str, ...] = ()
+    beside_decision: Patterns = ()
     sheet_is_track: bool = False
     is_form: bool = False  # its rows are responses, in the order of time
     has_accounts: bool = False  # so the reviewer_key is the reviewer's own
@@ -85,6 +90,15 @@ class System:
     def is_export(self) -> bool:
         """Whether a conference system wrote the file, and so checked its scores."""
         return bool(self.name) and not self.is_form
+
+    def decision_heading(self, headings: Collection[str]) -> str:
+        """Give "" unless these are the headings of the system's own table of decisions."""
+        found = next((heading for heading in self.decision if heading in headings), "")
+        return found if found and _has_all(self.beside_decision, headings) else ""
+
+
+def _has_all(patterns: Patterns, headings: Collection[str]) -> bool:
+    return all(any(matches(pattern, heading) for heading in headings) for pattern in patterns)
 
 
 PLAIN = System()
@@ -101,6 +115,8 @@ SYSTEMS = (
         ignored=("total score", "#"),  # the total may take in the reviewer's confidence
         slot=("number",),
         packed=("scores",),
+        decision=("decision",),
+        beside_decision=("#", "title", "authors"),
         has_accounts=True,
     ),
     System(
@@ -113,6 +129,8 @@ SYSTEMS = (
             PLAIN.score[2],
         ),
         ignored=("reviewer number",),
+        decision=("Status",),
+        beside_decision=("paper id", "primary contact author.*"),
         sheet_is_track=True,
         has_accounts=True,
         better_export="As a chair, choose Actions > Export to Excel > Reviews in CMT.",
@@ -124,6 +142,8 @@ SYSTEMS = (
         score=(*PLAIN.score, "rec"),
         confidence=(*PLAIN.confidence, "con|exp"),
         ignored=("review",),
+        decision=("decision",),
+        beside_decision=("review", "reviewername|email"),
         has_accounts=True,
         better_export="Signed in to HotCRP as a chair, choose Download > Reviews > Scores.",
     ),
@@ -133,11 +153,16 @@ SYSTEMS = (
             rf"proposal (?:id|title)|einreichungs-?(?:id|titel)|(?:{ID}|titre) de la proposition",
             "text|texte|reviewer (?:name|email)|score in .*",
         ),
-        reviewer=(*PLAIN.reviewer, "nom d[eu] (?!.*proposition).*"),
+        reviewer=(*PLAIN.reviewer, "reviewer-name|nom d[eu] (?!.*proposition).*"),
         reviewer_key=(*PLAIN.reviewer_key, "(?:adresse )?(?:e-?mail|courriel) d[eu] .*"),
         submission=("proposal id|einreichungs-?id", *PLAIN.submission),
-        title=("einreichungs-?titel|titre de la proposition", TITLE),
+        title=("einreichungs-?titel|titre de la proposition|título de la propuesta", TITLE),
         score=("score|bewertung|punktzahl|wertung|note",),
+        decision=(
+            *("Proposal state", "Einreichungsstatus"),
+            *("Statut de la proposition", "Estado de la propuesta"),
+        ),
+        beside_decision=("id",),
         has_accounts=True,
         better_export="In pretalx, export the reviews again with Reviewer name ticked.",
     ),
@@ -159,6 +184,8 @@ SYSTEMS = (
         "OpenReview",
         signature=("number|forum", "rating|recommendation|signatures?"),
         submission=("(?:paper |submission )?number", "forum"),
+        decision=("decision",),
+        beside_decision=("number", "forum"),
         better_export=(
             "No standard OpenReview export names reviewers. Fetch the reviews through its API, "
             "and add a reviewer column with the profile behind each signature."
@@ -169,7 +196,4 @@ SYSTEMS = (
 
 @lru_cache(maxsize=256)
 def system_of(headings: tuple[str, ...]) -> System:
-    for system in SYSTEMS:
-        if all(any(matches(pattern, cell) for cell in headings) for pattern in system.signature):
-            return system
-    return PLAIN
+    return next((system for system in SYSTEMS if _has_all(system.signature, headings)), PLAIN)
