@@ -61,7 +61,7 @@ def cell_function(function: Callable[..., Rows]) -> Callable[..., Rows]:
 def refusal(message: Message) -> Rows:
     """In one cell, because a second might not be free. What it quotes is the first to be cut."""
     if _length(_line(message)) > LONGEST_TEXT:
-        message = message.masked(lambda text: _clipped(text, LONGEST_QUOTATION))
+        message = message.with_texts(lambda text: _clipped(text, LONGEST_QUOTATION))
     line = _line(message)
     return [[line if _length(line) <= LONGEST_TEXT else _without_middle(line)]]
 

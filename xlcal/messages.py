@@ -7,15 +7,15 @@
     Python   ... If so, pass reviewers_in='columns'.
     formula  ... If so, set reviewers_in_columns to TRUE.
 
-A template holds only our own words. Whatever came from the chair's file is a field, so that its
-braces are never read. In a template, `{n:noun}` counts, `{text!r}` quotes, a sequence is
+A template holds only our own words. Whatever came from the chair's file is a field, so that a
+formula can shorten it. In a template, `{n:noun}` counts, `{text!r}` quotes, a sequence is
 listed (`{names:20}` shows up to 20; `{parts:;}` shows all with semicolons, `{parts:+}` with spaces,
 and `{parts:|}` on a line each), and `{fix:^}` starts with a capital.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from string import Formatter
 from typing import Any, Literal
 
@@ -151,6 +151,11 @@ class Message:
                     found.append(part)
         return found
 
+    def with_texts(self, change: Callable[[str], str]) -> "Message":
+        """With `change` applied to all text in its fields."""
+        fields = {name: _changed(field, change) for name, field in self.fields.items()}
+        return Message(self.template, **fields)
+
 
 def _worded(field: object, spec: str, quoted: bool, front_end: FrontEnd) -> str:
     if spec == "^":
@@ -173,6 +178,19 @@ def _worded(field: object, spec: str, quoted: bool, front_end: FrontEnd) -> str:
     if isinstance(field, float):
         return format(field, spec or "g")
     return f"'{field}'" if quoted else str(field)
+
+
+def _changed(field: object, change: Callable[[str], str]) -> object:
+    if isinstance(field, str):
+        return change(field)
+    if isinstance(field, Message):
+        return field.with_texts(change)
+    if isinstance(field, Fix):
+        value = field.value and change(field.value)
+        return replace(field, value=value, choices=tuple(map(change, field.choices)))
+    if isinstance(field, list | tuple):
+        return [_changed(item, change) for item in field]
+    return field
 
 
 def counted(count: int, noun: str) -> str:

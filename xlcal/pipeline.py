@@ -8,7 +8,15 @@ import numpy as np
 from xlcal.decisions.advice import linking_reviews, next_reviews, without_each
 from xlcal.decisions.estimates import Estimates, estimates_of
 from xlcal.decisions.finals import (
- FinalDecision, Finals, Meanings, about_finals, decided_by, final_words, meaning, with_system_words)
+    FinalDecision,
+    Finals,
+    Meanings,
+    about_finals,
+    decided_by,
+    final_words,
+    meaning,
+    with_system_words,
+)
 from xlcal.decisions.meeting import prepare_meeting
 from xlcal.decisions.prizes import best_in_track
 from xlcal.diagnostics.verdict import verdict
@@ -103,7 +111,9 @@ def analyse(
     ]
     order = by_falling(-estimates.rank, np.arange(len(ids)), ids)
     return Result(
-        submissions=submission_records(panel, scores, combined, estimates, meeting, finals, meanings, order),
+        submissions=submission_records(
+            panel, scores, combined, estimates, meeting, finals, meanings, order
+        ),
         reviewers=reviewer_records(reading, combined, rate, qp),
         verdict=judged,
         notices=tuple(sorted(notices, key=lambda notice: notice.level != "warning")),

@@ -40,7 +40,7 @@ _PAIRS = {
     "read_as": (r".*\S.*=.*\S.*", "T-O1=T-01"),
     "out_of": (r".*\S.*= *0*[1-9]\d{0,8}(?:\.\d+)? *", "Di=100"),
 }
-_KINDS_OF_CUT = ("accept", "budget", "prizes")
+KINDS_OF_CUT = ("accept", "budget", "prizes")
 REPEATABLE = (
     *("drop_reviewers", "drop_submissions", "ignore", "not_reviewed"),
     *("where", "keep", "read_as", "out_of"),
@@ -184,7 +184,7 @@ class Settings:
 
     @property
     def cuts_asked_for(self) -> list[str]:
-        return [name for name in _KINDS_OF_CUT if getattr(self, name) not in (None, ())]
+        return [name for name in KINDS_OF_CUT if getattr(self, name) not in (None, ())]
 
     @property
     def has_cut(self) -> bool:
@@ -218,7 +218,7 @@ def _merged(layers: Sequence[Options]) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for layer in layers:
         stated = {_SINGULAR.get(k, k): value for k, value in layer.items() if value is not None}
-        replaced = list(_KINDS_OF_CUT) if stated.keys() & _KINDS_OF_CUT else []
+        replaced = list(KINDS_OF_CUT) if stated.keys() & KINDS_OF_CUT else []
         if "prizes" in stated:
             replaced.append("discuss")
         given = {name: value for name, value in given.items() if name not in replaced} | stated

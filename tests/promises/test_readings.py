@@ -10,7 +10,7 @@ import xlcal
 from tests.files import run, triples
 from tests.promises.test_results import lost
 from tests.working_file.chair import succeed
-from xlcal.working_file.reopen import reopen
+from xlcal.working_file.runs import reopen
 
 RELEASE = Path(__file__).with_name("88287be")
 TESTS = RELEASE.parents[1]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.working_file.chair import cells, succeed
-from xlcal.working_file.reopen import reopen
+from xlcal.working_file.runs import reopen
 
 SAMPLE = Path(__file__).with_name("88287be") / "result-format-1.xlsx"
 

@@ -27,7 +27,7 @@ from xlcal.report.workbook import table_xml
 from xlcal.report.workbook.entries import Entries
 from xlcal.working_file.saving import Output, save_output
 from xlcal.working_file.stored_result import StoredResult
-from xlcal.working_file.typed_entries import read_entries
+from xlcal.working_file.typed.entries import read_entries
 
 TYPED = {
     "Final decision": {"1": "Accept", "2": "poster", "12": "reject"},

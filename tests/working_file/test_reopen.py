@@ -17,7 +17,7 @@ from tests.working_file.chair import (
     type_into,
 )
 from xlcal.reading.from_file import read_files
-from xlcal.working_file.reopen import reopen
+from xlcal.working_file.runs import reopen
 
 SAME = ("submissions", "reviewers", "cuts", "agenda", "settings", "next_reviews", "verdict")
 

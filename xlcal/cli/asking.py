@@ -2,14 +2,13 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import click
 
 from xlcal.cli.options import TYPED
 from xlcal.messages import as_typed, flag, shell_word
 from xlcal.notices import InputError
-from xlcal.settings import Options
 
 T = TypeVar("T")
 
@@ -26,16 +25,17 @@ _MAY_BE_MISREAD = (
 )
 _HOW_TO_POINT = (
     "You can also point at the cells, as in --scores-at B2:K20 --reviewers-at B1:K1 "
-    "--submissions-at A2:A20."
+    "--submissions-at A2:A20. "
 )
+_ABOUT_THE_RESULT = ("more_or_all", "disagreement", "scale_reversed")
 
 
-def asking(read: Callable[[Options], T], options: Options) -> T:
+def asking(read: Callable[[Mapping[str, Any]], T], options: Mapping[str, Any]) -> T:
     """Read with these options, and with the chair's answers to whatever is still open."""
     answered: dict[str, Any] = {}
     while True:
         try:
-            found = read(cast(Options, {**options, **answered}))
+            found = read({**options, **answered})
         except InputError as refusal:
             if not refusal.answers and refusal.code not in _MAY_BE_MISREAD:
                 raise
@@ -57,7 +57,11 @@ def on_terminal() -> bool:
 def _as_commands(question: InputError, answered: Mapping[str, Any]) -> Iterator[str]:
     for number, answer in enumerate(question.answers, 1):
         yield f"\n  {number}. {answer.meaning}\n     {_command({**answered, **answer.options})}"
-    yield f"\n{_HOW_TO_POINT} Nothing was written."
+    yield f"\n{_HOW_TO_POINT * _is_about_reading(question)}Nothing was written."
+
+
+def _is_about_reading(question: InputError) -> bool:
+    return question.code not in _ABOUT_THE_RESULT
 
 
 def _command(answered: Mapping[str, Any]) -> str:
@@ -77,18 +81,18 @@ def _command(answered: Mapping[str, Any]) -> str:
         elif parameter.name not in answered:
             words += [as_typed(parameter.name, value) for value in values]
     for option, given in answered.items():
-        words += [
-            as_typed(option, value) for value in (given if isinstance(given, list) else [given])
-        ]
+        values = given if isinstance(given, list) else [given]
+        words += [flag(option)] if given is True else [as_typed(option, each) for each in values]
     return " ".join(["xlcal", str(context.info_name), *files, *words])
 
 
 def _ask(question: InputError) -> dict[str, Any]:
-    meanings = [answer.meaning for answer in question.answers] + ["Point at the cells yourself."]
+    meanings = [answer.meaning for answer in question.answers]
+    meanings += ["Point at the cells yourself."] * _is_about_reading(question)
     for number, meaning in enumerate(meanings, 1):
         click.echo(f"  {number}. {meaning}", err=True)
     choice = click.prompt("Type its number", type=click.IntRange(1, len(meanings)), err=True)
-    if choice < len(meanings):
+    if choice <= len(question.answers):
         return question.answers[choice - 1].options
     click.echo("Type each range, or nothing to let xlcal find it.", err=True)
     typed = {

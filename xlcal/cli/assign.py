@@ -68,7 +68,7 @@ def assign(
         dealt = first_round(event, per_submission or _PER_SUBMISSION, seed)
     elif after and extra and not (reviewers or submissions or per_submission or criteria):
         from xlcal.assignment.second_round import second_round
-        from xlcal.working_file.reopen import reopen
+        from xlcal.working_file.runs import reopen
 
         result = reopen(after, {})
         dealt = second_round(event_after(result, settings), result, extra, seed)

@@ -113,7 +113,7 @@ _GROUPS = {
             "Leave out their scores. Repeatable.",
             multiple=True,
         ),
-        _option("--anonymous", None, "Write a result that names no reviewer."),
+        _option("--anonymous", None, "Write a copy with only ids, titles, tracks and figures."),
         _option("--hotcrp", "FILE", "Also write the decisions as a CSV for HotCRP.", type=PATH),
         _option(
             "--accept-above",
@@ -126,6 +126,13 @@ _GROUPS = {
             "CHANCE",
             "Reject without discussion below this chance. Default: {default.reject_below:.0%}.",
             type=_chance,
+        ),
+    ],
+    "With a result that is already there": [
+        _option("--add", None, "The files hold further reviews, and not a whole export."),
+        _option("--replace", None, "The files hold all the reviews that count, however few."),
+        _option(
+            "--prefer", ("mine", "theirs"), "What stands where the result and a file disagree."
         ),
     ],
     "Pointing at the table": [

@@ -1,19 +1,18 @@
 """`xlcal process`: from files of reviews to a result."""
 
 from pathlib import Path
-from typing import Unpack
+from typing import Any
 
 import click
 
 from xlcal.cli.options import PATH, GroupedCommand, ranking_options
-from xlcal.settings import Options
 
 
 @click.command(cls=GroupedCommand)
 @click.argument("files", metavar="FILE|FOLDER...", nargs=-1, required=True, type=PATH)
 @ranking_options
 def process(
-    files: tuple[Path, ...], output: Path | None, hotcrp: Path | None, **options: Unpack[Options]
+    files: tuple[Path, ...], output: Path | None, hotcrp: Path | None, **options: Any
 ) -> None:
     """Rank the reviews in FILE, and write NAME.calibrated.xlsx beside it.
 
@@ -26,6 +25,7 @@ def process(
     xlcal process scores.csv --scale=-3:3 --accept 25% -o ranking.xlsx
     xlcal process judges --criteria "Idea=2,Demo,Pitch" --prizes 3
     """
-    from xlcal.cli.run import Run, default_output  # slow to import
+    from xlcal.cli.run import Run  # slow to import
+    from xlcal.working_file.runs import default_output
 
-    Run(files, output or default_output(files), hotcrp).process(options)
+    Run(files, output or default_output(files), hotcrp).run(options)

@@ -4,28 +4,23 @@ import atexit
 import gc
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
 from xlcal.cli.asking import asking
 from xlcal.cli.options import ending_in
-from xlcal.messages import Option, counted, listed, shell_word
+from xlcal.messages import Option
 from xlcal.notices import InputError
-from xlcal.reading.from_file import read_files
-from xlcal.reading.receipt import Reading
-from xlcal.report.summary import hotcrp_line
-from xlcal.report.terminal import labelled, report
-from xlcal.report.text_files import write_hotcrp
+from xlcal.report.hotcrp import hotcrp_line, write_hotcrp
+from xlcal.report.terminal import labelled, notice_line, report
 from xlcal.safe_write import check_target, is_same_file
-from xlcal.settings import Options, Settings
 from xlcal.working_file.backups import replace_keeping
-from xlcal.working_file.carry_over import processed, updated
-from xlcal.working_file.reopen import read_again
-from xlcal.working_file.saving import Output, check_output, save_output
-from xlcal.working_file.stored_result import StoredResult, is_result
+from xlcal.working_file.runs import work_out
+from xlcal.working_file.saving import Output, save_output
 
 _LARGE_FILE = 200_000  # bytes, from which a run shows its progress at once
 _PATIENCE = 2.0  # seconds, after which any run does
@@ -40,56 +35,22 @@ class Run:
         atexit.register(gc.freeze)  # or Python would collect once more on its way out
         click.get_current_context().call_on_close(gc.enable)
 
-    def process(self, options: Options) -> None:
-        self._check_names(options)
-        reading, settings = self._read(self.files, partial(read_files, self.files), options)
-        self._write(processed(self.target, reading, settings))
+    def run(self, options: Mapping[str, Any], result: Path | None = None) -> None:
+        """Update `result`, if one is given."""
+        paths = [path for path in self.files or [result] if path and os.path.exists(path)]
+        self._is_large = sum(path.stat().st_size for path in paths) > _LARGE_FILE
+        conflicts = map(Path, filter(None, [options.get("conflicts")]))
+        self._check_upload(*self.files, *conflicts)
+        work = partial(work_out, self.files, self.target, result=result, progress=self._progress)
+        output = asking(work, options)
+        self._check_upload(*output.result.reading.paths)  # a folder's files are only now known
+        self._write(output)
+        if result and not is_same_file(result, self.target):
+            _warn_if_open(result)
 
-    def update(self, path: Path, options: Options) -> None:
-        stored = StoredResult(path)
-        self._check_names(options)
-        read = partial(read_again, stored, self.files)
-        reading, settings = self._read(self.files or (path,), read, options)
-        self._write(updated(stored, reading, settings, bool(self.files), self.target))
-        if not is_same_file(path, self.target):
-            _warn_if_open(path)
-
-    def _check_names(self, options: Options) -> None:
-        for file in self.files:
-            if not os.path.exists(file):
-                raise InputError(
-                    "There is no file {path}. Check its name and its folder.",
-                    code="no_file",
-                    path=str(file),
-                )
-        if len(self.files) == 1 and not options.get("sheet") and is_result(self.files[0]):
-            raise InputError(
-                "{name} is a result, not a file of reviews. To work it out again, with your "
-                "decisions, run: xlcal update {path}",
-                code="result_as_input",
-                name=self.files[0].name,
-                path=shell_word(str(self.files[0])),
-            )
-        conflicts = options.get("conflicts")
-        self._check_targets(*_inputs(self.files), *([Path(conflicts)] if conflicts else []))
-
-    def _check_targets(self, *inputs: Path) -> None:
-        check_output(self.target, *inputs)
+    def _check_upload(self, *inputs: Path) -> None:
         if self.hotcrp:
             check_target(ending_in(".csv", self.hotcrp), *inputs, self.target)
-
-    def _read(
-        self,
-        paths: tuple[Path, ...],
-        read: Callable[[Options], tuple[Reading, Settings]],
-        options: Options,
-    ) -> tuple[Reading, Settings]:
-        self._is_large = sum(path.stat().st_size for path in paths) > _LARGE_FILE
-        self._progress(f"Reading {listed([path.name for path in paths])}")
-        reading, settings = asking(read, options)
-        self._check_targets(*reading.paths)  # the files of a folder are only now known
-        self._progress(f"Calibrating {counted(len(reading.reviews.score), 'review')}")
-        return reading, settings
 
     def _write(self, output: Output) -> None:
         result = output.result
@@ -102,7 +63,7 @@ class Run:
             )
         self._progress(f"Writing {self.target.name}")
         backup = save_output(output, self.target)
-        click.echo(f"{report(result)}\n")
+        click.echo("\n".join([report(result), *map(notice_line, output.remarks), ""]))
         _say_written(self.target, str(self.target), backup)
         if self.hotcrp:
             backup = replace_keeping(self.hotcrp, partial(write_hotcrp, result))
@@ -113,20 +74,6 @@ class Run:
     def _progress(self, step: str) -> None:
         if self._is_large or time.monotonic() - self._start > _PATIENCE:
             click.echo(f"{step} ...", err=True)
-
-
-def default_output(files: tuple[Path, ...]) -> Path:
-    """Beside a folder and not in it, and under a name that stays as more files arrive."""
-    first, *others = _inputs(files)
-    if first.name in ("", ".."):
-        first = first.resolve()
-    own_name = first.name if first.is_dir() else first.stem
-    return first.parent / f"{'panel' if others else own_name}.calibrated.xlsx"
-
-
-def _inputs(files: tuple[Path, ...]) -> list[Path]:
-    """A wildcard may have taken in earlier results, which reading passes over."""
-    return [file for file in files if not is_result(file)] or list(files)
 
 
 def _say_written(path: Path, text: str, backup: Path | None) -> None:

@@ -1,12 +1,11 @@
 """`xlcal update`: a result worked out again, with what the chair has typed into it."""
 
 from pathlib import Path
-from typing import Unpack
+from typing import Any
 
 import click
 
 from xlcal.cli.options import PATH, GroupedCommand, ranking_options
-from xlcal.settings import Options
 
 
 @click.command(cls=GroupedCommand)
@@ -18,18 +17,21 @@ def update(
     files: tuple[Path, ...],
     output: Path | None,
     hotcrp: Path | None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> None:
     """Work out RESULT again, keeping your decisions and notes.
 
     RESULT is a workbook that xlcal wrote. It holds its options, so give only those that change.
-    With no FILE it is worked out from the reviews in it; with one, from that new export.
+    With no FILE it is worked out from the reviews in it; with one, from that new export. A FILE
+    that is a co-chair's copy of RESULT is merged into it.
 
     \b
     xlcal update reviews.calibrated.xlsx
     xlcal update reviews.calibrated.xlsx after-rebuttal.csv
+    xlcal update reviews.calibrated.xlsx late.csv --add
+    xlcal update mine.xlsx theirs.xlsx
     xlcal update reviews.calibrated.xlsx --hotcrp decisions.csv
     """
     from xlcal.cli.run import Run  # slow to import
 
-    Run(files, output or result, hotcrp).update(result, options)
+    Run(files, output or result, hotcrp).run(options, result)

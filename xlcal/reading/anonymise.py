@@ -50,7 +50,9 @@ def anonymous_settings(settings: Settings) -> Settings:
 
 def holds_only_safe_options(settings: Settings) -> bool:
     """Whether the anonymous settings are enough to read the input again."""
-    changed = {each.name for each in fields(settings) if getattr(settings, each.name) != each.default}
+    changed = {
+        each.name for each in fields(settings) if getattr(settings, each.name) != each.default
+    }
     has_words = settings.scale and settings.scale.words
     return not has_words and changed <= {*SAFE_OPTIONS, "scale"}
 

@@ -90,7 +90,9 @@ class Reading:
     notices: tuple[Notice, ...]
     places: Sequence[str]  # where each review stands in the input
     paths: tuple[Path, ...] = ()  # the files that were read, which must never be written
-    dropped: tuple[Review, ...] = ()  # which do not count, kept so that a later run can take them back
+    dropped: tuple[
+        Review, ...
+    ] = ()  # which do not count, kept so that a later run can take them back
     # The file of conflicts as it was read, also those of people with no review yet. Each has a
     # reviewer's name and email, and a submission.
     listed_conflicts: tuple[tuple[tuple[str, str], str], ...] = ()

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import click
 
 from xlcal.decisions.reasons import amount, decimals, percent
+from xlcal.notices import Notice
 from xlcal.report import summary
 from xlcal.report.receipt import receipt_lines
 from xlcal.results import Result, Submission
@@ -28,15 +29,15 @@ def report(result: Result) -> str:
             labelled("Verdict", result.verdict.text),
             *(labelled(line.label, line.text) for line in outcome),
             *_changes(result),
-            *(
-                labelled("WARNING", notice.message, loud=True)
-                if notice.level == "warning"
-                else labelled("Note", notice.message)
-                for notice in result.notices
-            ),
+            *map(notice_line, result.notices),
         ],
     ]
     return "\n\n".join("\n".join(block) for block in blocks)
+
+
+def notice_line(notice: Notice) -> str:
+    is_warning = notice.level == "warning"
+    return labelled("WARNING" if is_warning else "Note", notice.message, loud=is_warning)
 
 
 def labelled(label: str, text: str, loud: bool = False) -> str:
@@ -56,7 +57,9 @@ def _changes(result: Result) -> list[str]:
     shown = [labelled(line.label, line.text) for line in changes[:_MOST_CHANGES]]
     if len(changes) > _MOST_CHANGES:
         shown.append(
-            labelled("", f"and {len(changes) - _MOST_CHANGES:,} more, which the sheet History lists")
+            labelled(
+                "", f"and {len(changes) - _MOST_CHANGES:,} more, which the sheet History lists"
+            )
         )
     return shown
 

@@ -1,11 +1,13 @@
 """The result workbook as the chair's working file: read back, carried over and never lost.
 
-stored_result   opens a result; first_release makes up the record that the oldest ones lack
-headed_table    finds a table again, wherever the chair has moved it
-typed_entries   the decisions, notes and columns that are carried over; leftovers names the rest
-reopen          the reviews and options for an update; stored_reviews if no file is given
-same_panel      whether new reviews are of the same panel
-changes         what differs since the result was written
-carry_over      all of these, for one run
+stored_result   opens a result; earlier_formats brings an old one's record up to date
+typed/          the decisions, settings and scores that the chair has typed into it
+working_copy    all of that as one value, and the merge of two chairs' copies
+same_panel      which submission is which in new reviews, and whether it is the same panel
+ledger          stored reviews with a new export or further reviews; clashes asks where they differ
+stored_reviews  a reading of stored reviews
+reopen          the reviews and the options for one run
+carry_over      the new result with the chair's entries; changes says what differs
+runs            `process` and `update`, from start to end
 saving          a result into a file; backups keeps what was there
 """

@@ -6,16 +6,19 @@ from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from typing import NamedTuple, cast
 
-from xlcal.decisions.finals import meaning
 from xlcal.messages import Message, Option, listed
 from xlcal.notices import Notice, note
-from xlcal.reading.clean.identities import submission_key
+from xlcal.reading.receipt import Review
+from xlcal.report.history import Event
+from xlcal.report.ledger import Ledger, ledger_of
 from xlcal.report.tables import score_writer
 from xlcal.report.workbook.record import Record, Standing, standings, stored_options
 from xlcal.results import Change, Result
 from xlcal.settings import Options, settings_from
+from xlcal.working_file.ledger import is_same_review, score_text
 
-_ABSENT = Standing(None, None, None, None, None, {})
+_ABSENT = Standing()
+_AT_STAKE = {"slots": "a slot", "budget": "funding", "prizes": "a prize"}
 _ONE_AND_SEVERAL = {
     "came": ("a new review", "new reviews"),
     "went": ("the loss of a review", "the loss of reviews"),
@@ -38,23 +41,43 @@ class _ReviewChange(NamedTuple):
         return "went" if self.now is None else "changed"
 
 
-def changes_since(record: Record, result: Result) -> tuple[tuple[Change, ...], list[Notice]]:
-    """The changes, weightiest first, and the notices that sum them up."""
-    comparison = _Comparison(record, result)
-    changes = filter(None, map(comparison.change, comparison.ids))
-    return tuple(sorted(changes, key=comparison.order)), list(comparison.notices())
+class Changes(NamedTuple):
+    changes: tuple[Change, ...]  # weightiest first
+    notices: list[Notice]  # which sum them up
+    events: list[Event]
+
+
+def changes_since(record: Record, result: Result) -> Changes:
+    """The record has the result's ids."""
+    ledger = ledger_of(result.reading)
+    comparison = _Comparison(record, result, ledger)
+    changes = sorted(filter(None, map(comparison.change, comparison.ids)), key=comparison.order)
+    events = [*_corrections(record.ledger, ledger), *comparison.events(changes)]
+    return Changes(tuple(changes), list(comparison.notices()), events)
+
+
+def _corrections(old: Ledger, new: Ledger) -> Iterator[Event]:
+    before, now = dict(old.corrections), dict(new.corrections)
+    counted, counting = (each.by_pair() if before or now else {} for each in (old, new))
+    for pair, original in (before | now).items():
+        review: Review | None = counting.get(pair)
+        if pair not in now:
+            text = f"is no longer the chair's. Its file has {score_text(review)}"
+        elif pair not in before or not is_same_review(counted.get(pair), review, new):
+            source = f"{score_text(original)} in {original.place}" if original else "none in a file"
+            text = f"was typed as {score_text(review)}, in place of {source}"
+        else:
+            continue
+        yield Event("Correction", f"{pair[0]}'s score {text}.", pair[1])
 
 
 class _Comparison:
-    def __init__(self, record: Record, result: Result) -> None:
-        self._now = standings(result)
-        spelling = {submission_key(name): name for name in self._now}
-        self._before = {
-            spelling.get(submission_key(name), name): standing
-            for name, standing in record.standings.items()
-        }
-        # An id that has gone was never searched for reviewers' names.
-        self.ids = list(self._now if result.settings.anonymous else self._now | self._before)
+    def __init__(self, record: Record, result: Result, ledger: Ledger) -> None:
+        self._before, self._now = record.standings, standings(result)
+        self._scores_before, self._scores = record.ledger.scores(), ledger.scores()
+        self._exported = result.reading.panel.decisions
+        self._at_stake = _AT_STAKE[result.cuts[0].kind] if result.cuts else ""
+        self.ids = list(self._now | self._before)
         options = _changed_options(record, result)
         is_named = not (record.is_anonymous or result.settings.anonymous)
         self._reviews = self._changed_reviews(is_named, is_reweighted=Option("criteria") in options)
@@ -74,9 +97,22 @@ class _Comparison:
     def order(self, change: Change) -> tuple[bool, ...]:
         """The chair knows best what they decided themselves, so that comes last."""
         old, new = self._standings(change.submission)
-        is_moved = bool(_move(old, new)) or _is_withdrawn(old) != _is_withdrawn(new)
+        is_moved = bool(_move(old, new, "")) or _is_withdrawn(old) != _is_withdrawn(new)
         is_news = is_moved or change.submission in self._reviews
         return not is_news, not _crossed(old, new), not is_moved
+
+    def events(self, changes: list[Change]) -> Iterator[Event]:
+        for name, new in self._now.items():
+            if (old := self._standings(name)[0].final) != new.final:
+                origin = ", as the export says" * (new.final == self._exported.get(name, ""))
+                was = f" It was {old!r}." if old else ""
+                yield Event(
+                    "Decision", f"{repr(new.final) if new.final else 'Cleared'}{origin}.{was}", name
+                )
+        for change in changes:
+            name, (is_no_news, has_not_crossed, _) = change.submission, self.order(change)
+            if not is_no_news or _ABSENT in self._standings(name):
+                yield Event("Change" if has_not_crossed else "Crossed the cut", change.cause, name)
 
     def notices(self) -> Iterator[Notice]:
         counts = Counter(review.kind for own in self._reviews.values() for review in own)
@@ -92,8 +128,8 @@ class _Comparison:
     ) -> dict[str, list[_ReviewChange]]:
         found = {}
         for name in self.ids:
-            old, new = self._standings(name)
-            own = (_by_reviewer if is_named else _by_score)(old.scores, new.scores)
+            scores = self._scores_before.get(name, {}), self._scores.get(name, {})
+            own = (_by_reviewer if is_named else _by_score)(*scores)
             if is_reweighted:  # other weights change scores that nobody revised
                 own = [review for review in own if review.kind != "changed"]
             if own:
@@ -107,8 +143,8 @@ class _Comparison:
         if old is _ABSENT:
             return [f"new, with {listed(own)}" if own else "new, with no review yet"]
         sentences = [listed(own)] if own else []
-        if move := _move(old, new):
-            causes = own + self._common_causes if own else self._indirect_causes(new)
+        if move := _move(old, new, self._at_stake):
+            causes = own + self._common_causes if own else self._indirect_causes(name)
             sentences = [f"{move}, after {listed(causes)}"]
         if _is_withdrawn(old) != _is_withdrawn(new):
             sentences.append("withdrawn" if _is_withdrawn(new) else "no longer withdrawn")
@@ -116,6 +152,11 @@ class _Comparison:
             sentences.append(f"the final decision is now {new.final or 'open'}")
         if own and name in self._contradicted:
             sentences.append(f"the reviews now speak against the final decision, {new.final}")
+        # As the sheet Decisions shows them.
+        ranks = [each.track_rank if new.track_rank else each.rank for each in (old, new)]
+        if sentences and all(ranks) and ranks[0] != ranks[1]:
+            where = " in its track" if new.track_rank else ""
+            sentences.append(f"its rank{where} went from {ranks[0]} to {ranks[1]}")
         return sentences
 
     def _own_causes(self, name: str) -> list[str]:
@@ -130,10 +171,10 @@ class _Comparison:
             causes.append(f"{one if len(reviews) == 1 else several} from {listed(reviews)}")
         return causes
 
-    def _indirect_causes(self, new: Standing) -> list[str]:
+    def _indirect_causes(self, name: str) -> list[str]:
         """All that could have moved one whose own reviews stayed. Their shares are not known."""
         causes = list(self._common_causes)
-        if people := [who for who in new.scores if who in self._reviewers]:
+        if people := [who for who in self._scores[name] if who in self._reviewers]:
             causes.append(f"changes to other scores from {listed(people, _MOST_NAMED)}")
         elif self._reviews:
             causes.append("changes to the reviews of others")
@@ -183,7 +224,7 @@ def _is_withdrawn(standing: Standing) -> bool:
 
 
 def _is_newly_decided(old: Standing, new: Standing) -> bool:
-    return meaning(old.final) != meaning(new.final)
+    return old.meaning != new.meaning
 
 
 def _crossed(old: Standing, new: Standing) -> bool:
@@ -193,15 +234,20 @@ def _crossed(old: Standing, new: Standing) -> bool:
     return old.is_above != new.is_above
 
 
-def _move(old: Standing, new: Standing) -> str:
-    """How its side of the cut and the proposal changed, other than by its own final decision."""
-    if _is_newly_decided(old, new) or _is_withdrawn(new):
-        return ""
+def _move(old: Standing, new: Standing, at_stake: str) -> str:
+    """Say how its proposal and its side of the cut changed, other than by its own decision."""
     moves = []
+    if old.best_in is not None and new.best_in is not None:
+        moves += [
+            f"is now the best in {track}" for track in new.best_in if track not in old.best_in
+        ]
+        moves += [f"is no longer the best in {t}" for t in old.best_in if t not in new.best_in]
+    if _is_newly_decided(old, new) or _is_withdrawn(new):
+        return " and ".join(moves)
     if _crossed(old, new):
-        moves.append("rose above the cut" if new.is_above else "fell below the cut")
+        moves.insert(0, f"is {'now' if new.is_above else 'no longer'} in line for {at_stake}")
     if old.proposal and new.proposal and old.proposal != new.proposal:
         moves.append(f"went from {old.proposal} to {new.proposal}")
-    elif old.decision and old.decision != new.decision:
+    elif old.decision and old.decision != new.decision and not new.final:
         moves.append(f"went from {old.decision} to {new.decision or 'no proposal'}")
     return " and ".join(moves)

@@ -1,16 +1,19 @@
-"""Whether new reviews are of the same panel as a stored result.
+"""Which submission is which in new reviews, and whether they are of the same panel at all.
 
-Ids alone cannot say: every conference has its papers 1, 2 and 3.
+Ids alone cannot say: every conference has its papers 1, 2 and 3, and a withdrawal may shift them.
 """
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from enum import Enum
 from statistics import fmean
 
 from xlcal.reading.clean.identities import submission_key
-from xlcal.reading.receipt import Reading
-from xlcal.report.workbook.record import Record, scores_given
+from xlcal.reading.receipt import Pair
+from xlcal.report.ledger import Ledger
 from xlcal.scale import folded
 
 Scores = dict[str, float]  # of one submission, by reviewer
@@ -18,6 +21,7 @@ Scores = dict[str, float]  # of one submission, by reviewer
 # Cohen's kappa between the old and the new scores is near 0 for another panel. After a rebuttal
 # that revises a third of them, it is still over a half.
 _LEAST_KAPPA = 0.4
+_REWORDED = 0.6  # difflib's ratio, from which two titles may be one
 _DIGITS = 9
 
 
@@ -27,42 +31,130 @@ class Likeness(Enum):
     OTHER = "nothing but ids in common, if that"
 
 
-def likeness(record: Record, reading: Reading, anonymous: bool) -> Likeness:
-    earlier = {submission_key(name): name for name in record.standings}
-    keys = {name: submission_key(name) for name in reading.reviews.submissions}
-    shared = {earlier[key]: name for name, key in keys.items() if key in earlier}
+@dataclass(frozen=True)
+class Match:
+    """Each mapping is from an old id or name."""
+
+    ids: dict[str, str]  # to its new one, where that differs
+    people: dict[str, str]  # in the same way
+    compared: dict[str, str]  # to the new id that has its title, or else its number
+    by_title: set[str]  # whose title vouches for that
+    doubtful: dict[str, str] = field(default_factory=dict)  # to an id that may be another's now
+    displaced: frozenset[str] = frozenset()  # these have gone, and another has their number
+
+    def new_pair(self, pair: Pair) -> Pair:
+        return self.people.get(pair[0], pair[0]), self.ids.get(pair[1], pair[1])
+
+    def displacing(self, names: Iterable[str], titles: Mapping[str, str]) -> "Match":
+        """Give these an id that no submission has, so that their entries are set aside."""
+        aside = {name: f"{name} ({titles.get(name, 'earlier')})" for name in names}
+        return replace(self, ids=self.ids | aside, displaced=self.displaced.union(aside))
+
+    def doubting_all(self) -> "Match":
+        sure = self.by_title | self.displaced
+        return replace(self, doubtful={a: b for a, b in self.compared.items() if a not in sure})
+
+
+def matched(old: Ledger, titles: Mapping[str, str], new: Ledger, by_reviews: bool = True) -> Match:
+    """Follow a title wherever it goes. `titles` are the old ones."""
+    numbers = {submission_key(name): name for name in new.facts.submissions}
+    names = dict.fromkeys([*old.facts.submissions, *titles])
+    by_number = {name: numbers[key] for name in names if (key := submission_key(name)) in numbers}
+    before = {name: folded(title) for name, title in titles.items()}
+    now = {name: folded(title) for name, title in new.facts.titles.items()}
+    by_title = {a: b for a, b in by_number.items() if a in before and before[a] == now.get(b)}
+    free = _unique({name: now[name] for name in now.keys() - by_title.values()})
+    for title, name in _unique({n: before[n] for n in before.keys() - by_title.keys()}).items():
+        if title in free and (name not in by_number or by_number[name] in now):
+            by_title[name] = free[title]
+    taken = set(by_title.values())
+    rest = {a: b for a, b in by_number.items() if a not in by_title}
+    compared, people = by_number | by_title, _same_people(old, new)
+    match = Match({a: b for a, b in compared.items() if a != b}, people, compared, set(by_title))
+    match = match.displacing((a for a, b in rest.items() if b in taken), titles)
+    old_scores, new_scores = (each.scores() if rest and by_reviews else {} for each in (old, new))
+    holder = {frozenset(own.items()): name for name, own in new_scores.items() if len(own) > 1}
+
+    def is_doubtful(name: str, number: str) -> bool:
+        own = {people.get(who, who): x for who, x in old_scores.get(name, {}).items()}
+        theirs = new_scores.get(number, {})
+        if own and own.items() <= theirs.items():
+            return False
+        has_others = 2 * len(own.keys() & theirs.keys()) < min(len(own), len(theirs))
+        if name in before and number in now:
+            return (
+                has_others or SequenceMatcher(None, before[name], now[number]).ratio() < _REWORDED
+            )
+        has_moved = (other := holder.get(frozenset(own.items()))) and old_scores.get(other) != own
+        return has_others or bool(has_moved)
+
+    return replace(
+        match, doubtful={a: b for a, b in rest.items() if b not in taken and is_doubtful(a, b)}
+    )
+
+
+def _unique(titles: Mapping[str, str]) -> dict[str, str]:
+    """Give each id by its title, unless another has that title too."""
+    counts = Counter(titles.values())
+    return {title: name for name, title in titles.items() if counts[title] == 1}
+
+
+def _same_people(old: Ledger, new: Ledger) -> dict[str, str]:
+    """Find the reviewers who are spelt otherwise now: by their email, or in another case."""
+    old_names, new_names = (
+        {*each.facts.reviewers, *(review.reviewer for review in each.dropped)}
+        for each in (old, new)
+    )
+    fresh = new_names - old_names
+    by_name = {folded(name): name for name in fresh}
+    by_key = {folded(key): name for name, key in new.facts.reviewer_keys.items() if name in fresh}
+    found = {
+        name: by_key.get(folded(old.facts.reviewer_keys.get(name, ""))) or by_name.get(folded(name))
+        for name in old_names - new_names
+    }
+    return {name: now for name, now in found.items() if now}
+
+
+def likeness(old: Ledger, new: Ledger, match: Match, is_anonymous: bool) -> Likeness:
+    """`is_anonymous` says that one of the two has no reviewers' names to go by."""
+    before, now = old.scores(), new.scores()
+    shared = {a: b for a, b in match.compared.items() if a in before}
     if not shared:
         return Likeness.OTHER
-    hashes = {source["sha256"] for source in record.sources}
-    if hashes and hashes == {source.sha256 for source in reading.receipt.sources}:
+    hashes = [{source.sha256 for source in each.how_read.sources} for each in (old, new)]
+    if hashes[0] and hashes[0] == hashes[1]:
         return Likeness.SAME
-    now = scores_given(reading.reviews, anonymous)
-    pairs = [(record.standings[old].scores, now[new]) for old, new in shared.items()]
-    if anonymous or record.is_anonymous:
+    pairs = [(before[a], now[b]) for a, b in shared.items()]
+    if is_anonymous:
         same_people = same_scores = _same_sets(pairs)
     else:
         same_people, same_scores = _same_reviews(pairs)
-    same_names = _same_names(record, reading, shared)
+    same_names = _same_names(old, new, shared, match)
     if same_names:  # with other judges and other scores, it is another round
         return Likeness.SAME if same_people or _same_sets(pairs) else Likeness.DOUBTFUL
     if same_names is None and same_scores:
         return Likeness.SAME
-    return Likeness.DOUBTFUL if same_people else Likeness.OTHER
+    return (
+        Likeness.DOUBTFUL
+        if same_people or same_names is None and _are_further(pairs)
+        else Likeness.OTHER
+    )
 
 
-def _same_names(record: Record, reading: Reading, shared: dict[str, str]) -> bool | None:
+def _are_further(pairs: list[tuple[Scores, Scores]]) -> bool:
+    """Whether nobody scores a submission again, as in a file of late reviews."""
+    return not any(before.keys() & now.keys() for before, now in pairs)
+
+
+def _same_names(old: Ledger, new: Ledger, shared: dict[str, str], match: Match) -> bool | None:
     """By titles, or else by ids that are names. None if neither says more than a number."""
-    titles = [
-        (folded(record.titles[old]), folded(reading.panel.titles[new]))
-        for old, new in shared.items()
-        if old in record.titles and new in reading.panel.titles
-    ]
-    if len(titles) > len(shared) / 2:  # a few titles cannot speak for the panel
-        if fmean(old == new for old, new in titles) <= 0.5:
+    titled = [a for a, b in shared.items() if a in old.facts.titles and b in new.facts.titles]
+    if len(titled) > len(shared) / 2:  # a few titles cannot speak for the panel
+        if fmean(name in match.by_title for name in titled) <= 0.5:
             return False
-        if _are_names([old for old, _ in titles]):
+        if _are_names([old.facts.titles[name] for name in titled]):
             return True
-    smaller = min(len(record.standings), len(reading.reviews.submissions))
+    smaller = min(len(old.facts.submissions), len(new.facts.submissions))
     return len(shared) > smaller / 2 if _are_names(list(shared)) else None
 
 

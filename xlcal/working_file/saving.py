@@ -1,10 +1,13 @@
 """A result into a file, in the format of the file's ending."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from xlcal.notices import InputError
+from xlcal.notices import InputError, Notice
+from xlcal.report.history import Run, run_of
+from xlcal.report.ledger import anonymous_ledger, ledger_of
 from xlcal.report.text_files import write_csv, write_json
 from xlcal.report.workbook.entries import Entries
 from xlcal.report.workbook.write import write_workbook
@@ -12,7 +15,7 @@ from xlcal.results import Result
 from xlcal.safe_write import check_target
 from xlcal.working_file.backups import is_untouched, is_xlsx, replace_keeping
 from xlcal.working_file.stored_result import StoredResult, is_result
-from xlcal.working_file.typed_entries import read_entries
+from xlcal.working_file.working_copy import WorkingCopy, opened
 
 _TEXT_WRITERS = {".csv": write_csv, ".json": write_json}
 
@@ -21,8 +24,9 @@ _TEXT_WRITERS = {".csv": write_csv, ".json": write_json}
 class Output:
     result: Result
     entries: Entries = field(default_factory=Entries)
-    replaces: StoredResult | None = None  # if it is open already, since that takes time
-    needs_backup: bool = False  # even if what it replaces is untouched
+    history: Sequence[Run] = ()  # with this run; empty for a result that has no past
+    replaces: WorkingCopy | None = None  # with the result's ids, if it is open already
+    remarks: Sequence[Notice] = ()  # for the chair, and not for an anonymous copy
 
 
 def check_output(target: Path, *keep: Path) -> None:
@@ -40,13 +44,26 @@ def save_output(output: Output, target: Path) -> Path | None:
     check_output(target, *output.result.reading.paths)
     if not is_xlsx(target):
         return replace_keeping(target, partial(_TEXT_WRITERS[target.suffix.lower()], output.result))
-    write = partial(write_workbook, output.result, output.entries)
-    return replace_keeping(target, write, output.needs_backup or _loses_entries(output, target))
+    result = output.result
+    history = output.history or [run_of(result, result.reading.receipt.sources)]
+    write = partial(write_workbook, result, output.entries, history)
+    return replace_keeping(target, write, _loses_something(output, target))
 
 
-def _loses_entries(output: Output, target: Path) -> bool:
-    """A result that nobody has touched may still hold what the chair typed before the last run."""
+def _loses_something(output: Output, target: Path) -> bool:
+    """A result that nobody has touched may hold the only copy of a review, or of an entry."""
     if not (is_result(target) and is_untouched(target)):
         return False
-    earlier = read_entries(output.replaces or StoredResult(target))
-    return not earlier.cells() <= output.entries.cells()
+    earlier, now = (
+        output.replaces or opened(StoredResult(target), {}),
+        ledger_of(output.result.reading),
+    )
+    entries = output.entries
+    if output.result.settings.anonymous:
+        now, entries = anonymous_ledger(now), Entries(output.result.finals)
+    return not (
+        earlier.entries.cells() <= entries.cells()
+        and earlier.entries.meanings.keys() <= entries.meanings.keys()
+        and earlier.ledger.by_pair().keys() <= now.by_pair().keys()
+        and dict(earlier.ledger.corrections).keys() <= dict(now.corrections).keys()
+    )

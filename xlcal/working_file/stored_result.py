@@ -10,12 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import cast
 
+import msgspec
+
 from xlcal.notices import InputError
 from xlcal.report.workbook.entries import DECISIONS
-from xlcal.report.workbook.record import FORMAT, FORMAT_NAME, RECORD, Record, parse_record
+from xlcal.report.workbook.record import FORMAT, FORMAT_NAME, RECORD, Record, stored_json
 from xlcal.settings import Options, settings_from
 from xlcal.sheets.cells import Sheet
-from xlcal.working_file import first_release
+from xlcal.working_file import earlier_formats
 from xlcal.working_file.backups import is_untouched
 
 _LONGEST_INDEX = 10_000_000  # bytes
@@ -44,7 +46,12 @@ class StoredResult:
                 path=str(path),
             )
         self.is_first_release = not _has_record(self._index)
-        self.record = self._first_record() if self.is_first_release else self._stored_record()
+        self._check_format()
+        try:
+            self.is_current, self.record = self._record()
+            settings_from(cast(Options, self.record.options or {}))
+        except (ValueError, KeyError, TypeError, IndexError, msgspec.ValidationError) as error:
+            raise self._damaged() from error
 
     def sheet(self, name: str) -> Sheet | None:
         sheets = self._parsed({name}) if self.is_untouched else self.sheets
@@ -61,13 +68,18 @@ class StoredResult:
             return {}
         return {s.name: s for s in read_xlsx(self.content, self.path.name, only=names).sheets}
 
-    def _first_record(self) -> Record:
-        try:
-            return first_release.record_from(self.sheets)
-        except (KeyError, ValueError):
-            raise self._damaged() from None
+    def _record(self) -> tuple[bool, Record]:
+        """Also tell whether it was in the current format."""
+        if self.is_first_release:
+            stored = earlier_formats.from_first_release(self.sheets)
+        else:
+            rows = sheet.rows.values() if (sheet := self.sheet(RECORD)) else ()
+            stored = stored_json(cell for row in rows for cell in row.values())
+        if not (is_current := "ledger" in stored):
+            stored = earlier_formats.from_format_1(stored, self.sheet(earlier_formats.CHANGES))
+        return is_current, msgspec.convert(stored, Record)
 
-    def _stored_record(self) -> Record:
+    def _check_format(self) -> None:
         marked = re.search(rf'name="{FORMAT_NAME}"[^>]*>=?(\d+)<', self._index)
         if marked and int(marked[1]) > FORMAT:
             raise InputError(
@@ -78,14 +90,6 @@ class StoredResult:
                 found=int(marked[1]),
                 known=FORMAT,
             )
-        sheet = self.sheet(RECORD)
-        rows = sheet.rows.values() if sheet else ()
-        try:
-            record = parse_record(cell for row in rows for cell in row.values())
-            settings_from(cast(Options, record.options or {}))
-        except (ValueError, KeyError, TypeError):
-            raise self._damaged() from None
-        return record
 
     def _damaged(self) -> InputError:
         return InputError(
@@ -104,7 +108,7 @@ def is_result(path: Path) -> bool:
 
 
 def _is_index_of_result(index: str) -> bool:
-    return _has_record(index) or set(first_release.SHEETS) <= set(_sheet_names(index))
+    return _has_record(index) or set(earlier_formats.SHEETS) <= set(_sheet_names(index))
 
 
 def _index(workbook: Path | io.BytesIO) -> str:

@@ -8,6 +8,7 @@ from xlcal.decisions.finals import FinalDecision, Finals, Meanings
 from xlcal.report.tables import Column, Table, Value, text_column
 from xlcal.report.workbook.page import Accents
 from xlcal.scale import folded
+from xlcal.sheets.values import label
 
 # The sheets that a chair types in, and the headings by which their columns are found again.
 DECISIONS, SET_ASIDE = "Decisions", "Set aside"
@@ -21,6 +22,14 @@ class AddedCell(NamedTuple):
     value: Value
     number_format: str | None = None  # where the value needs one, as a date does
 
+    @property
+    def text(self) -> str:
+        from openpyxl.utils.datetime import from_excel  # slow to import
+
+        if isinstance(self.value, float | int) and "y" in (self.number_format or ""):
+            return label(from_excel(self.value))
+        return label(self.value)
+
 
 @dataclass(frozen=True)
 class Entries:
@@ -30,9 +39,12 @@ class Entries:
     added: Mapping[str, Mapping[str, AddedCell]] = field(default_factory=dict)  # first by heading
     titles: Mapping[str, str] = field(default_factory=dict)  # to know a vanished one by
     meanings: Meanings = field(default_factory=dict)  # of the chair's own words
-    # Words that the chair has cleared, or has kept their own against. An export or a co-chair's
-    # copy may still hold them.
-    overruled: Mapping[str, list[str]] = field(default_factory=dict)
+    cleared: Mapping[str, str] = field(
+        default_factory=dict
+    )  # a co-chair's copy may still hold them
+    overruled: Mapping[str, str] = field(
+        default_factory=dict
+    )  # an export's, where the chair's stand
 
     def of(self, submission: str) -> FinalDecision:
         return self.finals.get(submission, _NOTHING)

@@ -51,7 +51,8 @@ class Record:
     # As `Entries` has them, for where the chair deletes their cells.
     typed_words: dict[str, str] = field(default_factory=dict)
     meanings: dict[str, Meaning] = field(default_factory=dict)
-    overruled: dict[str, list[str]] = field(default_factory=dict)
+    cleared: dict[str, str] = field(default_factory=dict)
+    overruled: dict[str, str] = field(default_factory=dict)
     # What xlcal wrote on the other sheets, to tell it from what the chair typed.
     headings: dict[str, list[str]] = field(default_factory=dict)  # by sheet, of submissions' tables
     review_headings: dict[str, str] = field(default_factory=dict)  # by key

@@ -55,7 +55,9 @@ def _when(time: str) -> str:
     return f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M:%S %z}" if time else "earlier"
 
 
-def _roomy_page(styles: Styles, name: str, table: Table, frozen: int, accents: Accents | None = None) -> Page:
+def _roomy_page(
+    styles: Styles, name: str, table: Table, frozen: int, accents: Accents | None = None
+) -> Page:
     page = Page(styles, name)
     page.add_table(table, frozen, [roomy_look(column) for column in table.columns], accents)
     page.zoom_to_show(len(table.columns))

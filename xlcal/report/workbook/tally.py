@@ -12,7 +12,14 @@ from typing import NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from xlcal.decisions.finals import BEFORE_A_REASON, ORDINARY_FORMS, STRUCK, Meaning, meaning, ordinary_meaning
+from xlcal.decisions.finals import (
+    BEFORE_A_REASON,
+    ORDINARY_FORMS,
+    STRUCK,
+    Meaning,
+    meaning,
+    ordinary_meaning,
+)
 from xlcal.report.styles import CUT_COLOUR, GREY, INK
 from xlcal.report.tables import money_format
 from xlcal.report.workbook.page import Page

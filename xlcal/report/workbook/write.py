@@ -8,7 +8,6 @@ from pathlib import Path
 from xlsxwriter import Workbook
 
 from xlcal.report.history import Run
-from xlcal.report.workbook.settings_sheet import add_settings, own_words
 from xlcal.report.styles import Styles
 from xlcal.report.workbook import table_sheets
 from xlcal.report.workbook.as_read_sheet import add_as_read
@@ -17,6 +16,7 @@ from xlcal.report.workbook.decisions_sheet import add_decisions, add_set_aside, 
 from xlcal.report.workbook.entries import DECISIONS, SET_ASIDE, Entries, is_chairs
 from xlcal.report.workbook.page import Page
 from xlcal.report.workbook.record import Record, add_record, record_of
+from xlcal.report.workbook.settings_sheet import add_settings, own_words
 from xlcal.report.workbook.summary_sheet import add_summary
 from xlcal.report.workbook.table_sheets import AGENDA, RANKING, REVIEWS
 from xlcal.results import Result
@@ -24,7 +24,7 @@ from xlcal.results import Result
 
 def write_workbook(result: Result, entries: Entries, history: Sequence[Run], path: Path) -> None:
     if result.settings.anonymous:  # whose decisions are in plain words
-        entries, history = Entries(result.finals, meanings=result.meanings), []
+        entries, history = Entries(result.finals), []
     data = io.BytesIO()
     # In memory, so that no review is left behind in a temporary file.
     with Workbook(data, {"in_memory": True}) as workbook:
@@ -70,6 +70,7 @@ def _record(result: Result, entries: Entries, pages: dict[str, Page]) -> Record:
         record_of(result),
         typed_words=entries.words(),
         meanings=dict(entries.meanings),
+        cleared=dict(entries.cleared),
         overruled=dict(entries.overruled),
         headings=headings,
         review_headings={column.key: column.heading for column in reviews},

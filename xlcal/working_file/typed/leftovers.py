@@ -4,34 +4,35 @@ import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from xlcal.messages import Message
 from xlcal.report.workbook.checksums import FORMULA, checksum, is_among
 from xlcal.report.workbook.entries import SUBMISSION
 from xlcal.report.workbook.record import RECORD
+from xlcal.report.workbook.settings_sheet import SETTINGS
 from xlcal.report.workbook.table_sheets import AGENDA, REVIEWS
 from xlcal.sheets.cells import Cell, Sheet, column_letters
-from xlcal.working_file import first_release
-from xlcal.working_file.headed_table import table_under, unescaped
+from xlcal.sheets.headed_table import table_under, unescaped
+from xlcal.working_file import earlier_formats
 from xlcal.working_file.stored_result import StoredResult
-from xlcal.working_file.typed_entries import TypedTable, typed_tables
+from xlcal.working_file.typed.entries import TypedTable, typed_tables
 
 
-def leftovers(stored: StoredResult, read_again: Collection[str]) -> list[Message]:
-    """Each is a noun phrase. `read_again` has the headings of Reviews whose edits do count."""
+def leftovers(stored: StoredResult) -> list[Message]:
+    """Each is a noun phrase."""
     if stored.is_untouched:
         return []
     typed = {each.table.sheet.name: each for each in typed_tables(stored)}
     found = [part for each in typed.values() for part in _beside_entries(each)]
-    written = stored.record.checksums or (*first_release.SHEETS, AGENDA, REVIEWS)
+    written = stored.record.checksums or (*earlier_formats.SHEETS, AGENDA, REVIEWS)
     for name, sheet in stored.sheets.items():
         if name == RECORD or not sheet.rows:
             continue
         if name not in written and name not in typed:
             found.append(Message("the sheet {name!r}", name=name))
         elif not stored.is_first_release:
-            found += _edits(stored, sheet, typed.get(name), read_again if name == REVIEWS else ())
+            found += _edits(stored, sheet, typed.get(name))
     if stored.is_first_release:
         found.append(Message("any edits to xlcal's own cells, other than under Decision"))
     return found + list(_attachments(stored.content))
@@ -54,13 +55,13 @@ def _beside_entries(typed: TypedTable) -> Iterator[Message]:
         )
 
 
-def _edits(
-    stored: StoredResult, sheet: Sheet, typed: TypedTable | None, read_again: Collection[str]
-) -> Iterator[Message]:
+def _edits(stored: StoredResult, sheet: Sheet, typed: TypedTable | None) -> Iterator[Message]:
     """The columns whose checksum is none that xlcal wrote, apart from those that are kept."""
     top, kept = (typed.table.top, set(typed.headings)) if typed else (0, set())
-    if read_again and (table := table_under(sheet, SUBMISSION)):
-        kept = {table.column(heading) or 0 for heading in read_again}
+    if sheet.name == REVIEWS and (table := table_under(sheet, SUBMISSION)):
+        kept = {table.column(heading) or 0 for heading in stored.record.review_headings.values()}
+    elif sheet.name == SETTINGS:
+        kept = {1, 2}
     # What stands above a table has checksums of its own.
     above: dict[int, list[Cell]] = defaultdict(list)
     within: dict[int, list[Cell]] = defaultdict(list)

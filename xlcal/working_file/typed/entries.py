@@ -2,12 +2,12 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from xlcal.decisions.finals import FinalDecision
+from xlcal.decisions.finals import STRUCK, FinalDecision
 from xlcal.notices import InputError
 from xlcal.reading.clean.identities import submission_key
 from xlcal.report.workbook.entries import (
@@ -23,9 +23,9 @@ from xlcal.report.workbook.entries import (
 )
 from xlcal.scale import folded
 from xlcal.sheets.cells import UNSAVED, Cell, Formatted, Sheet, column_letters
+from xlcal.sheets.headed_table import HeadedTable, table_under, unescaped
 from xlcal.sheets.values import is_error, label
-from xlcal.working_file.first_release import overtyped_decisions
-from xlcal.working_file.headed_table import HeadedTable, table_under, unescaped
+from xlcal.working_file.earlier_formats import overtyped_decisions
 from xlcal.working_file.stored_result import StoredResult
 
 _TYPED_IN = (DECISIONS, SET_ASIDE)
@@ -46,11 +46,18 @@ class TypedTable:
     headings: dict[int, str]  # by column
 
     def filled(self, number: int) -> Iterator[tuple[str, Cell]]:
-        """The chair's cells in one row, each with its heading."""
+        """The chair's cells in one row, each with its heading. A merged one is in all its rows."""
         sheet = self.table.sheet
-        for column in self.headings.keys() & sheet.rows[number].keys():
-            heading, cell = self.headings[column], sheet.rows[number][column]
-            formula = sheet.formulas.get((number, column))
+        for column, heading in self.headings.items():
+            if (cell := sheet.label_cell(number, column)) is None:
+                continue
+            first = number
+            while column not in sheet.rows.get(first, ()):
+                first -= 1
+            formula = sheet.formulas.get((first, column))
+            if heading == FINAL and (first, column) in sheet.struck:
+                yield heading, STRUCK + label(cell).removeprefix(STRUCK)
+                continue
             if not (formula and (cell is UNSAVED or is_error(cell))):
                 yield heading, cell
             elif heading != FINAL:  # a spreadsheet takes "=see minutes" for a formula
@@ -94,14 +101,11 @@ def _chairs_headings(table: HeadedTable, own: list[str]) -> dict[int, str]:
     return headings
 
 
-def read_entries(stored: StoredResult, submissions: Sequence[str] = ()) -> Entries:
-    """An id is spelt as it is in `submissions`, if it is there."""
+def read_entries(stored: StoredResult) -> Entries:
     record = stored.record
-    ids = _Ids([*record.standings, *submissions])
+    ids = KnownIds(list(record.standings))
     cells: dict[str, dict[str, Cell]] = defaultdict(dict)  # by heading, and then by id
-    titles = {ids.meant_by(name): title for name, title in record.titles.items()}
-    # Where xlcal wrote "withdrawn" over the chair's word, that word is the entry.
-    overwritten = {(ids.meant_by(n), shown): word for n, (shown, word) in record.filled_in.items()}
+    titles = dict(record.ledger.facts.titles)
     for typed in typed_tables(stored):
         for heading in typed.headings.values():
             cells.setdefault(heading, {})  # a column that is still empty is kept too
@@ -110,21 +114,26 @@ def read_entries(stored: StoredResult, submissions: Sequence[str] = ()) -> Entri
                 continue
             titles.setdefault(name, label(typed.table.cell(row, TITLE)))
             for heading, cell in typed.filled(number):
-                if heading == FINAL:
-                    cell = overwritten.get((name, label(cell)), cell)
+                if heading == FINAL and label(cell) == label(record.filled_in.get(name)):
+                    cell = record.typed_words.get(name)  # xlcal wrote it, perhaps over the chair's
                 if cell is not None:
                     earlier = cells[heading].get(name)
                     cells[heading][name] = _merged(earlier, cell, heading, name, stored)
     for name, word in _finals_with_no_cell(stored).items():
         cells[FINAL].setdefault(ids.meant_by(name), word)
-    return _entries(cells, titles)
+    entries = _entries(cells, titles)
+    words = entries.words()
+    cleared = {
+        n: word for n, word in (record.cleared | record.typed_words).items() if n not in words
+    }
+    return replace(entries, cleared=cleared, overruled=record.overruled)
 
 
 def without_final_cell(stored: StoredResult) -> list[str]:
     """The ids whose cell for a final decision went with its row, its column or its sheet."""
     if stored.is_untouched or stored.is_first_release:
         return []
-    ids = _Ids(list(stored.record.standings))
+    ids = KnownIds(list(stored.record.standings))
     with_cell = {
         ids.meant_by(typed.table.cell(row, SUBMISSION))
         for typed in typed_tables(stored)
@@ -138,12 +147,11 @@ def _finals_with_no_cell(stored: StoredResult) -> dict[str, str]:
     """Tidying away the row of a withdrawn paper must not make it compete again."""
     if stored.is_first_release:
         return overtyped_decisions(stored.sheets)
-    words = {name: standing.final for name, standing in stored.record.standings.items()}
-    words |= {name: typed for name, (_, typed) in stored.record.filled_in.items()}
-    return {name: word for name in without_final_cell(stored) if (word := words[name])}
+    words = stored.record.typed_words
+    return {name: words[name] for name in without_final_cell(stored) if name in words}
 
 
-class _Ids:
+class KnownIds:
     """Known ids, also where a spreadsheet has made a number of one, such as 7 of 007."""
 
     def __init__(self, known: list[str]) -> None:

@@ -1,20 +1,27 @@
-"""The record of a result of the first release, which stored none, made from its sheets.
+"""The record of a result in an earlier format, made up to date.
 
-The words below are that release's, and so can never change.
+The first release stored no record, so that one is made from the sheets. The words and keys below
+are those of the earlier releases, and so can never change.
 """
 
 import re
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
+from xlcal.decisions.finals import ordinary_meaning
 from xlcal.notices import InputError
-from xlcal.report.workbook.record import Record, Standing, StoredPanel
+from xlcal.reading.receipt import unless_nan
+from xlcal.report.history import INPUT
+from xlcal.report.ledger import HowRead
 from xlcal.scale import parse_scale
 from xlcal.sheets.cells import Sheet
+from xlcal.sheets.headed_table import table_under
 from xlcal.sheets.values import label, number
-from xlcal.working_file.headed_table import table_under
 
+Stored = dict[str, Any]  # a record as JSON
+
+CHANGES = "Changes"  # the sheet of format 1 that History has replaced
 SHEETS = ("Summary", "Ranking", "Charts", "Reviewers")
 
 _HEADINGS = [
@@ -38,8 +45,49 @@ _SETTINGS: dict[str, Any] = {
 }
 
 
-def record_from(sheets: dict[str, Sheet]) -> Record:
-    """Raises KeyError or ValueError if the chair has taken out something that it needs."""
+def from_format_1(old: Stored, changes: Sheet | None) -> Stored:
+    panel, standings = old["panel"], old["standings"]
+    # HotCRP's decisions were kept as a mere column, under its own heading.
+    decisions = panel.get("details", {}).pop("decision", {})
+    no_criteria = [None] * len(panel.get("weights", ()))
+    words = {name: own[4] for name, own in standings.items()}
+    words |= {name: typed for name, (_, typed) in old.get("filled_in", {}).items()}
+    events = [[INPUT, each["name"], "", each["sha256"]] for each in old["sources"]]
+    with suppress(KeyError):
+        for row in _rows(changes, "Submission") if changes else ():
+            events.append(["Change", row["What changed, and why"], row["Submission"]])
+    return old | {
+        "standings": {
+            name: [*own[:5], ordinary_meaning(own[4])] for name, own in standings.items()
+        },
+        "ledger": {
+            "reviews": [
+                [reviewer, name, score, None, no_criteria, ""]
+                for name, own in standings.items()
+                for reviewer, score in own[5].items()
+            ],
+            "dropped": [
+                [*own[:3], unless_nan(own[3]), list(map(unless_nan, own[4])), own[5]]
+                for own in old.get("dropped", ())
+            ],
+            "scale": old["scale"],
+            "facts": panel
+            | {
+                "submissions": list(standings),
+                "reviewers": old["reviewers"],
+                "titles": old["titles"],
+                "decisions": {n: str(w) for n, w in decisions.items() if w != "Unspecified"},
+            },
+            "how_read": {each.name: old[each.name] for each in fields(HowRead) if each.name in old},
+        },
+        "history": [["", [["Run", "The last run of a release that kept no History."], *events]]],
+        "typed_words": {name: word for name, word in words.items() if word},
+        "filled_in": {name: shown for name, (shown, _) in old.get("filled_in", {}).items()},
+    }
+
+
+def from_first_release(sheets: dict[str, Sheet]) -> Stored:
+    """Give format 1. Raises KeyError or ValueError if the chair took out something it needs."""
     lines = [(label(row.get(1)), label(row.get(2))) for row in sheets["Summary"].rows.values()]
     summary = dict(lines)
     options, scale = _options(summary["Settings"]), None
@@ -53,22 +101,19 @@ def record_from(sheets: dict[str, Sheet]) -> Record:
         if (score := number(row.get("Score"))) is not None:
             scores.setdefault(row["Submission"], {})[row["Reviewer"]] = score
     is_anonymous = options.get("anonymous", False)
-    return Record(
-        standings={name: _standing(ranking.get(name, {}), own) for name, own in scores.items()},
-        options=None if is_anonymous and "drop_reviewers" in options else options,
-        is_anonymous=is_anonymous,
-        scale=scale,
-        titles={name: row["Title"] for name, row in ranking.items() if "Title" in row},
-        reviewers=[row["Reviewer"] for row in _rows(sheets["Reviewers"], "Reviewer")],
-        panel=StoredPanel(
-            tracks={n: [row["Track"]] for n, row in ranking.items() if "Track" in row}
-        ),
-        sources=[{"name": summary["Input"], "sha256": summary["SHA-256"]}]
-        if "SHA-256" in summary
-        else [],
-        headings={"Ranking": _HEADINGS, "Agenda": _HEADINGS},
-        review_headings=_REVIEW_HEADINGS,
-    )
+    has_source = "SHA-256" in summary
+    return {
+        "standings": {name: _standing(ranking.get(name, {}), own) for name, own in scores.items()},
+        "options": None if is_anonymous and "drop_reviewers" in options else options,
+        "is_anonymous": is_anonymous,
+        "scale": scale,
+        "titles": {name: row["Title"] for name, row in ranking.items() if "Title" in row},
+        "reviewers": [row["Reviewer"] for row in _rows(sheets["Reviewers"], "Reviewer")],
+        "panel": {"tracks": {n: [row["Track"]] for n, row in ranking.items() if "Track" in row}},
+        "sources": [{"name": summary["Input"], "sha256": summary["SHA-256"]}] if has_source else [],
+        "headings": {"Ranking": _HEADINGS, "Agenda": _HEADINGS},
+        "review_headings": _REVIEW_HEADINGS,
+    }
 
 
 def _options(line: str) -> dict[str, Any]:
@@ -110,7 +155,7 @@ def _as_written(row: dict[str, str]) -> str | None:
     return "accept" if chance > 0.5 else "reject"
 
 
-def _standing(row: dict[str, str], scores: dict[str, float]) -> Standing:
+def _standing(row: dict[str, str], scores: dict[str, float]) -> list[Any]:
     rank, decision = number(row.get("Rank")), _as_written(row)
     is_above = {"accept": True, "reject": False}.get(decision or "")
-    return Standing(int(rank) if rank else None, decision, None, is_above, None, scores)
+    return [int(rank) if rank else None, decision, None, is_above, None, scores]

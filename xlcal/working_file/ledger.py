@@ -1,0 +1,258 @@
+"""Stored reviews, brought together with a new export, further reviews or a co-chair's copy.
+
+in its file   typed   in the new export   what counts
+3             5       3                   5, as the export has not changed
+3             5       5                   5, and it is no longer a correction
+3             5       2                   the chair is asked
+"""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from xlcal.notices import InputError
+from xlcal.reading.receipt import Pair, Review
+from xlcal.report.ledger import Correction, Facts, Ledger
+from xlcal.scale import Scale, folded
+from xlcal.working_file.clashes import Clashes
+
+T = TypeVar("T")
+
+TYPED_BY_CHAIR = "the chair's entry in Reviews"
+_BY_SUBMISSION = ("titles", "tracks", "costs", "withdrawn", "decisions")  # fields of `Facts`
+_BY_REVIEWER = ("most_reviews", "reviewer_keys")
+_MOST_SHEETS_AS_READ = 6
+
+
+def amended(
+    ledger: Ledger,
+    reviews: Mapping[Pair, Review],
+    originals: Mapping[Pair, Review | None],
+    added: Collection[Pair],
+) -> Ledger:
+    return replace(
+        ledger,
+        reviews=list(reviews.values()),
+        dropped=[],
+        corrections=[Correction(*each) for each in originals.items()],
+        added=sorted(added),
+    )
+
+
+def following_export(old: Ledger, new: Ledger, clashes: Clashes, keeps_added: bool) -> Ledger:
+    """Give the new export's reviews, with the chair's corrections and additions to the old."""
+    old = replace(old, added=old.added if keeps_added else [])
+    if not (old.corrections or old.added):
+        return new
+    old = _aligned(old, new)
+    reviews, before, in_files = new.by_pair(), old.by_pair(), old.as_in_files()
+    exported = {submission for _, submission in in_files.keys() - set(old.added)}
+    gone = exported - set(new.facts.submissions)
+    added = {pair for pair in old.added if pair not in reviews and pair[1] not in gone}
+    reviews |= {pair: in_files[pair] for pair in sorted(added)}
+    originals = {}
+    for pair, original in old.corrections:
+        typed, now = before.get(pair), reviews.get(pair)
+        is_revised = not is_same_review(now, original, new)
+        if pair[1] in gone or is_same_review(now, typed, new):
+            continue
+        if not (is_revised and _takes_theirs(clashes, pair, typed, now)):
+            originals[pair] = now
+            _put(reviews, pair, typed)
+    kept = {submission for _, submission in reviews} - set(new.facts.submissions)
+    facts = _joined(_renamed_facts(old.facts, lambda name: name * (name in kept), str), new.facts)
+    return amended(replace(new, facts=facts), reviews, originals, added | set(new.added))
+
+
+def with_added(old: Ledger, more: Ledger, clashes: Clashes) -> Ledger:
+    more = _aligned(more, old)
+    reviews, originals, in_files = old.by_pair(), dict(old.corrections), old.as_in_files()
+    added = set(old.added)
+    for pair, review in more.as_in_files().items():
+        mine = reviews.get(pair)
+        if is_same_review(review, in_files.get(pair), old):
+            continue
+        is_free = pair not in in_files and pair not in originals
+        if (
+            is_free
+            or is_same_review(review, mine, old)
+            or _takes_theirs(clashes, pair, mine, review)
+        ):
+            reviews[pair] = review
+            originals.pop(pair, None)
+            added |= {pair} - in_files.keys()
+    first, second = old.how_read, more.how_read
+    how_read = replace(
+        first,
+        sources=list(dict.fromkeys([*first.sources, *second.sources])),
+        warnings=first.warnings + [each for each in second.warnings if each not in first.warnings],
+        as_read=[*first.as_read, *second.as_read][-_MOST_SHEETS_AS_READ:],
+    )
+    facts = replace(_joined(old.facts, more.facts), weights=old.facts.weights, noun=old.facts.noun)
+    return amended(replace(old, facts=facts, how_read=how_read), reviews, originals, added)
+
+
+def with_corrections_of(mine: Ledger, theirs: Ledger, clashes: Clashes) -> Ledger:
+    if not theirs.corrections:
+        return mine
+    theirs = _aligned(theirs, mine)
+    reviews, originals, in_files = mine.by_pair(), dict(mine.corrections), mine.as_in_files()
+    their_reviews = theirs.by_pair()
+    gone = set(theirs.facts.submissions) - set(mine.facts.submissions)
+    gone &= {submission for _, submission in theirs.as_in_files()}
+    for pair, original in theirs.corrections:
+        own, typed = reviews.get(pair), their_reviews.get(pair)
+        if pair[1] in gone or is_same_review(own, typed, mine):
+            continue
+        if is_same_review(own, original, mine) or _takes_theirs(clashes, pair, own, typed):
+            originals[pair] = in_files.get(pair)
+            _put(reviews, pair, typed)
+            if is_same_review(typed, originals[pair], mine):
+                _put(reviews, pair, originals.pop(pair))
+    return amended(mine, reviews, originals, mine.added)
+
+
+def without_corrections(ledger: Ledger) -> Ledger:
+    return amended(ledger, ledger.as_in_files(), {}, ledger.added)
+
+
+def renamed(ledger: Ledger, ids: Mapping[str, str], people: Mapping[str, str]) -> Ledger:
+    def new_pair(pair: Pair) -> Pair:
+        return people.get(pair[0], pair[0]), ids.get(pair[1], pair[1])
+
+    listed = [(who, ids.get(name, name)) for who, name in ledger.how_read.listed_conflicts]
+    ledger = _each_review(ledger, lambda review: Review._make(new_pair(review.pair) + review[2:]))
+    return replace(
+        ledger,
+        facts=_renamed_facts(ledger.facts, lambda n: ids.get(n, n), lambda n: people.get(n, n)),
+        how_read=replace(ledger.how_read, listed_conflicts=listed),
+        corrections=[each._replace(pair=new_pair(each.pair)) for each in ledger.corrections],
+        added=list(map(new_pair, ledger.added)),
+    )
+
+
+def on_scale(ledger: Ledger, scale: Scale | None) -> Ledger:
+    """Scores are stored as numbers, which stand for other words on another scale of words."""
+    old = ledger.scale
+    if not (old and old.words and scale and scale.words) or set(scale.words) <= set(old.words):
+        return ledger
+    values = {folded(word): value for word, value in scale.words}
+    words = {value: word for word, value in old.words}
+
+    def converted(score: Any) -> Any:
+        if score in words and folded(words[score]) not in values:
+            raise InputError(
+                "The result holds the score {word!r}, which is not on the scale {scale}. Add it.",
+                code="bad_scale",
+                word=words[score],
+                scale=str(scale),
+            )
+        return values[folded(words[score])] if score in words else score
+
+    def convert(review: Review) -> Review:
+        criteria = tuple(map(converted, review.criteria))
+        return review._replace(score=converted(review.score), criteria=criteria)
+
+    return replace(_each_review(ledger, convert), scale=scale)
+
+
+def is_same_review(one: Review | None, other: Review | None, ledger: Ledger) -> bool:
+    """Under a rubric the criteria tell, since other weights give the same review another score."""
+    if one is None or other is None:
+        return one is other
+    are_known = all(any(x is not None for x in review.criteria) for review in (one, other))
+    if are_known and any(ledger.facts.weights.values()):
+        return all(map(are_close, one.criteria, other.criteria))
+    return are_close(one.score, other.score)
+
+
+def are_close(one: float | None, other: float | None) -> bool:
+    """A spreadsheet saves fewer digits than it was given."""
+    return one is other if one is None or other is None else math.isclose(one, other)
+
+
+def score_text(review: Review | None) -> str:
+    return f"{review.score:.4g}" if review else "no score"
+
+
+def _takes_theirs(clashes: Clashes, pair: Pair, mine: Review | None, theirs: Review | None) -> bool:
+    what = f"{pair[0]}'s score of {pair[1]}"
+    return clashes.takes_theirs(what, score_text(mine), score_text(theirs), pair[1])
+
+
+def _put(reviews: dict[Pair, Review], pair: Pair, review: Review | None) -> None:
+    if review:
+        reviews[pair] = review
+    else:
+        reviews.pop(pair, None)
+
+
+def _aligned(ledger: Ledger, like: Ledger) -> Ledger:
+    """Put its scores on the other's scale, and its criteria in the other's order."""
+    position = {folded(name): number for number, name in enumerate(ledger.facts.weights)}
+    weights = like.facts.weights
+    if lacking := [name for name in weights if weights[name] and folded(name) not in position]:
+        raise InputError(
+            "Only some of these reviews have scores for {lacking!r:20}, so they cannot be ranked "
+            "together. Give all of them the same criteria.",
+            code="other_criteria",
+            lacking=lacking,
+        )
+    order = [position.get(folded(name)) for name in weights]
+
+    def reordered(review: Review) -> Review:
+        return review._replace(
+            criteria=tuple(n if n is None else review.criteria[n] for n in order)
+        )
+
+    return _each_review(on_scale(ledger, like.scale), reordered)
+
+
+def _each_review(ledger: Ledger, change: Callable[[Review], Review]) -> Ledger:
+    return replace(
+        ledger,
+        reviews=list(map(change, ledger.reviews)),
+        dropped=list(map(change, ledger.dropped)),
+        corrections=[Correction(pair, old and change(old)) for pair, old in ledger.corrections],
+    )
+
+
+def _renamed_facts(
+    facts: Facts, new_id: Callable[[str], str], new_name: Callable[[str], str]
+) -> Facts:
+    """A submission whose new id is empty is left out."""
+
+    def rekeyed(values: Mapping[str, T], new: Callable[[str], str]) -> dict[str, T]:
+        return {new(name): value for name, value in values.items() if new(name)}
+
+    def pairs(old: list[Pair]) -> list[Pair]:
+        return [(new_name(who), new_id(what)) for who, what in old if new_id(what)]
+
+    mappings: dict[str, Any] = {
+        **{name: rekeyed(getattr(facts, name), new_id) for name in _BY_SUBMISSION},
+        **{name: rekeyed(getattr(facts, name), new_name) for name in _BY_REVIEWER},
+    }
+    return replace(
+        facts,
+        **mappings,
+        submissions=list(filter(None, map(new_id, facts.submissions))),
+        reviewers=list(map(new_name, facts.reviewers)),
+        details={heading: rekeyed(own, new_id) for heading, own in facts.details.items()},
+        conflicts=pairs(facts.conflicts),
+        unscored=pairs(facts.unscored),
+    )
+
+
+def _joined(old: Facts, new: Facts) -> Facts:
+    """Where both know a thing, the new one's stands."""
+    both: dict[str, Any] = {
+        **{n: getattr(old, n) | getattr(new, n) for n in (*_BY_SUBMISSION, *_BY_REVIEWER)},
+        **{
+            name: list(dict.fromkeys([*getattr(old, name), *getattr(new, name)]))
+            for name in ("submissions", "reviewers", "conflicts", "unscored")
+        },
+    }
+    headings = old.details | new.details
+    details = {name: old.details.get(name, {}) | new.details.get(name, {}) for name in headings}
+    return replace(new, **both, details={name: own for name, own in details.items() if own})

@@ -1,0 +1,249 @@
+"""`process` and `update`, from the files' names to what is to be written. Nothing here writes."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+from xlcal.messages import Message, Option, counted, listed, shell_word
+from xlcal.notices import InputError, Notice, warning
+from xlcal.pipeline import analyse
+from xlcal.reading.from_file import read_files
+from xlcal.report.ledger import ledger_of
+from xlcal.results import Result
+from xlcal.safe_write import is_same_file
+from xlcal.settings import Options, Settings
+from xlcal.sheets.cells import Source
+from xlcal.sheets.values import label
+from xlcal.working_file.backups import is_untouched, is_xlsx, next_backup
+from xlcal.working_file.carry_over import against_export, carried_over, with_remarks
+from xlcal.working_file.clashes import Clashes
+from xlcal.working_file.reopen import Reopened, Request, reopened
+from xlcal.working_file.same_panel import Likeness, likeness, matched
+from xlcal.working_file.saving import Output, check_output
+from xlcal.working_file.stored_result import StoredResult, is_result
+from xlcal.working_file.working_copy import DROPS, WorkingCopy, combined, merged, opened
+
+Progress = Callable[[str], None]
+
+_DAMAGED = ("damaged_result", "damaged_file")
+
+
+def work_out(
+    files: Sequence[Path],
+    target: Path,
+    options: Mapping[str, Any],
+    result: Path | None = None,
+    progress: Progress = lambda step: None,
+) -> Output:
+    """Rank the files for `target`, or update `result` with them.
+
+    Besides those of `rank_file`, the options are `add`, `replace` and `prefer`. A question is an
+    `InputError` with answers: call again with the options of one.
+    """
+    # The command passes None, False or () for an option that was left out.
+    given = {k: v for k, v in options.items() if v is not None and v is not False and v != ()}
+    clashes = Clashes(given.pop("prefer", "mine" if given.get("yes") else None))
+    request = Request(files, given, clashes, given.pop("add", False), given.pop("replace", False))
+    _check(request, target, result)
+    progress(f"Reading {listed([path.name for path in files or [result or target]])}")
+    if result or request.add:
+        return _update(StoredResult(result or target), request, target, progress)
+    return _process(request, target, progress)
+
+
+def reopen(path: Path, options: Options) -> Result:
+    """Give what `update` works out from the workbook alone, with the chair's final decisions."""
+    return work_out((), path.with_suffix(".json"), {**options, "prefer": "mine"}, path).result
+
+
+def default_output(files: Sequence[Path]) -> Path:
+    """Beside a folder and not in it, and under a name that stays as more files arrive."""
+    first, *others = input_files(files)
+    if first.name in ("", ".."):
+        first = first.resolve()
+    own_name = first.name if first.is_dir() else first.stem
+    return first.parent / f"{'panel' if others else own_name}.calibrated.xlsx"
+
+
+def input_files(files: Sequence[Path]) -> list[Path]:
+    """A wildcard may have taken in earlier results, which reading passes over."""
+    return [file for file in files if not is_result(file)] or list(files)
+
+
+def _check(request: Request, target: Path, result: Path | None) -> None:
+    files, given = request.files, request.given
+    for file in files:
+        if not os.path.exists(file):
+            raise InputError(
+                "There is no file {path}. Check its name and its folder.",
+                code="no_file",
+                path=str(file),
+            )
+    if not result and len(files) == 1 and not given.get("sheet") and is_result(files[0]):
+        raise InputError(
+            "{name} is a result, not a file of reviews. To work it out again, with your "
+            "decisions, run: xlcal update {path}",
+            code="result_as_input",
+            name=files[0].name,
+            path=shell_word(str(files[0])),
+        )
+    if request.add and (request.replace or not files or not is_result(result or target)):
+        raise InputError(
+            "{add} needs a result and a file of further reviews, and cannot go with {replace}.",
+            code="nothing_to_add",
+            add=Option("add"),
+            replace=Option("replace"),
+        )
+    others = [file for file in input_files(files) if not (result and is_same_file(file, result))]
+    check_output(target, *others, *map(Path, filter(None, [given.get("conflicts")])))
+
+
+def _update(stored: StoredResult, request: Request, target: Path, progress: Progress) -> Output:
+    results = [] if request.given.get("sheet") else list(filter(is_result, request.files))
+    files = [file for file in request.files if file not in results]
+    copies = [path for path in results if not is_same_file(path, stored.path)]
+    if len(request.files) > 1:  # a wildcard takes in backups too
+        copies = [path for path in copies if not re.search(r"\.backup-\d+$", path.stem)]
+    mine, inputs = opened(stored, request.given, bool(files)), _as_input(stored, bool(files))
+    for theirs in map(StoredResult, copies):
+        mine = merged(mine, opened(theirs, request.given), request.clashes)
+        inputs += _as_input(theirs)
+    run = reopened(mine, replace(request, files=files))
+    in_place = is_same_file(stored.path, target)
+    output = _ranked(
+        run, request, inputs, next_backup(target) if in_place else stored.path, progress
+    )
+    if in_place:
+        return output
+    return with_remarks(replace(output, replaces=None), _about_unmerged(target))
+
+
+def _process(request: Request, target: Path, progress: Progress) -> Output:
+    """A result at `target` is merely in the way: it counts only if clearly of the same panel."""
+    first = reading, settings = read_files(request.files, cast(Options, request.given))
+
+    def afresh(*remarks: Notice) -> Output:
+        progress(f"Calibrating {counted(len(reading.reviews.score), 'review')}")
+        return with_remarks(Output(analyse(reading, settings)), remarks)
+
+    if not (is_xlsx(target) and is_result(target)):
+        return afresh()
+    backup = next_backup(target)
+    try:
+        copy = opened(StoredResult(target), request.given, has_files=True)
+    except InputError as refusal:
+        if refusal.code not in _DAMAGED:
+            raise
+        return afresh(_about_damage(backup))
+    new, is_anonymous = ledger_of(reading), copy.last_run.is_anonymous
+    match = matched(copy.ledger, copy.titles, new, by_reviews=not is_anonymous)
+    alike = likeness(copy.ledger, new, match, is_anonymous)
+    if alike is not Likeness.SAME:
+        return replace(afresh(*_about_other_panel(copy, alike, backup)), replaces=copy)
+    bare = _with_only_typed_options(copy, settings, request.clashes)
+    # Over output that nobody has worked in, a script may rank fewer reviews without being asked.
+    request = replace(request, replace=request.replace or not copy.is_worked_in)
+    is_as_read = not (bare.options or bare.ledger.how_read.listed_conflicts)
+    run = reopened(bare, request, first if is_as_read else None)
+    output = _ranked(run, request, _as_input(copy.stored, True), backup, progress)
+    return with_remarks(output, _about_forgotten_options(copy, run))
+
+
+def _ranked(
+    run: Reopened, request: Request, inputs: list[Source], kept_as: Path, progress: Progress
+) -> Output:
+    entries = against_export(run.copy.entries, run.reading.panel, request.clashes)
+    request.clashes.ask(run.copy.stored.path.name, request.file_names or "its export")
+    progress(f"Calibrating {counted(len(run.reading.reviews.score), 'review')}")
+    settled = run._replace(copy=replace(run.copy, entries=entries))
+    return replace(carried_over(settled, inputs, request.clashes, kept_as), replaces=run.copy)
+
+
+def _as_input(stored: StoredResult, only_if_edited: bool = False) -> list[Source]:
+    if only_if_edited and stored.is_untouched:
+        return []
+    return [Source(label(stored.path.name), hashlib.sha256(stored.content).hexdigest())]
+
+
+def _with_only_typed_options(
+    copy: WorkingCopy, settings: Settings, clashes: Clashes
+) -> WorkingCopy:
+    """`process` forgets stored options, but asks before that lets anyone back into a meeting."""
+    options, conflicts = combined({}, copy.typed_options), copy.ledger.how_read.listed_conflicts
+    forgotten = _forgotten(copy, settings)
+    if forgotten and copy.is_worked_in:
+        what = str(Message("What was left out by {options}", options=list(map(Option, forgotten))))
+        if clashes.takes_theirs(what, "it stays out", "letting it back in"):
+            forgotten = []
+    else:
+        forgotten = []
+    options |= {name: copy.options[name] for name in forgotten if name in DROPS}
+    how_read = replace(
+        copy.ledger.how_read,
+        pointed=[],
+        listed_conflicts=conflicts if "conflicts" in forgotten else [],
+    )
+    return replace(
+        copy,
+        last_run=replace(copy.last_run, options=copy.last_run.options or {}),
+        ledger=replace(copy.ledger, how_read=how_read),
+        options=options,
+    )
+
+
+def _forgotten(copy: WorkingCopy, settings: Settings) -> list[str]:
+    earlier = copy.options | {"conflicts": copy.ledger.how_read.listed_conflicts}
+    return [n for n in (*DROPS, "conflicts") if earlier.get(n) and not getattr(settings, n)]
+
+
+def _about_forgotten_options(copy: WorkingCopy, run: Reopened) -> Iterator[Notice]:
+    names = _forgotten(copy, run.settings)
+    if names := [n for n in names if n != "conflicts" or not run.reading.listed_conflicts]:
+        yield warning(
+            "The earlier result was made with {options}, and this one is not. Add that again "
+            "if it still holds. xlcal update remembers options, and xlcal process does not.",
+            code="options_forgotten",
+            options=list(map(Option, names)),
+        )
+
+
+def _about_damage(backup: Path) -> Notice:
+    return warning(
+        "The result that was replaced is damaged, or lacks its hidden sheet, so nothing was "
+        "carried over. Copy your decisions and notes from {kept}.",
+        code="damaged_result",
+        kept=backup.name,
+    )
+
+
+def _about_other_panel(copy: WorkingCopy, alike: Likeness, backup: Path) -> Iterator[Notice]:
+    way_back = Message(
+        " If it is the same panel after all, run: xlcal update {kept} FILE -o {path}",
+        kept=shell_word(str(backup)),
+        path=shell_word(str(copy.stored.path)),
+    )
+    if copy.is_worked_in:
+        yield warning(
+            "The result that was replaced seems to be of another panel, so its decisions and "
+            "notes were not carried over. They are in {kept}.{way_back}",
+            code="other_panel",
+            kept=backup.name,
+            way_back=way_back if alike is Likeness.DOUBTFUL else "",
+        )
+
+
+def _about_unmerged(target: Path) -> Iterator[Notice]:
+    """As when a co-chair's copy is written over the chair's own."""
+    if is_xlsx(target) and is_result(target) and not is_untouched(target):
+        yield warning(
+            "The result that was replaced had been edited too. What was typed there is in {kept}. "
+            "To merge it in, run: xlcal update {path} {copy}",
+            code="not_merged",
+            kept=next_backup(target).name,
+            path=shell_word(str(target)),
+            copy=shell_word(str(next_backup(target))),
+        )

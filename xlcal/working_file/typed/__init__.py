@@ -1,0 +1,1 @@
+"""What a chair has typed into a result workbook since xlcal wrote it."""
