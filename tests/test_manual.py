@@ -65,7 +65,10 @@ def test_the_commands_of_a_page_run_in_order_and_each_writes_a_file(page, folder
 
 
 @pytest.mark.parametrize(
-    "code", [block for kind, block in BLOCKS if kind == "python"], ids=lambda code: code[:20]
+    "code",
+    # The script for OpenReview runs against a mock, with the tests of real exports.
+    [block for kind, block in BLOCKS if kind == "python" and "import openreview" not in block],
+    ids=lambda code: code[:20],
 )
 def test_python_in_the_manual_runs(code, folder):
     exec(code, {})

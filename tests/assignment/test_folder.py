@@ -1,5 +1,7 @@
 """What `xlcal assign` writes, as another program sees it."""
 
+import csv
+import json
 import re
 import unicodedata
 from pathlib import Path
@@ -9,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.assignment.judging import JUDGES, Opened, assign, assignments, fill_in
-from tests.files import run
+from tests.files import SAMPLES, read, run, triples, warnings_of
 from xlcal.assignment.folder import file_stems
+from xlcal.reading.from_file import read_files
 
 
 @pytest.fixture
@@ -117,6 +120,49 @@ def test_the_seed_that_is_shown_deals_the_same_again(folder, tmp_path):
     seed = re.search(r"--seed (\d+)", run("assign", *lists, "-o", tmp_path / "a").output)[1]
     run("assign", *lists, "-o", tmp_path / "b", "--seed", seed)
     assert assignments(tmp_path / "a") == assignments(tmp_path / "b")
+
+
+def test_a_sheet_holds_nothing_that_gives_away_the_seed_or_a_cost(folder, tmp_path):
+    assign(folder, "--seed", 987654, teams=["Team,Cost", "Owls,123451", "Bats,123452"])
+    hidden = Opened(next(folder.glob("*.xlsx"))).sheet["C3"].value
+    assert "987654" not in hidden and "12345" not in hidden and "seed" not in json.loads(hidden)
+    lists = ["--reviewers", tmp_path / "judges.csv", "--submissions", tmp_path / "teams.csv"]
+    seed = re.search(r"--seed (\d+)", run("assign", *lists, "-o", tmp_path / "a").output)[1]
+    assert int(seed) > 10**9  # or trying each would find the one that gives this pile
+
+
+def test_hotcrps_committee_with_two_namesakes(folder, tmp_path):
+    committee = (SAMPLES / "exports" / "hotcrp" / "pcinfo.csv").read_text("utf-8").splitlines()
+    papers = ["ID,Authors", "1,Wei Elm", *(f"{n},Someone" for n in range(2, 11))]
+    conflicts = tmp_path / "conflicts.csv"
+    conflicts.write_text("paper,name,email\n2,Wei Elm,wei2@madeup.test\n3,Wei Elm,")
+    outcome = assign(
+        folder, "--conflicts", conflicts, "--per-submission", 8, judges=committee, teams=papers
+    )
+    assert outcome.exit_code == 0
+    first, second = "Wei Elm (wei1@madeup.test)", "Wei Elm (wei2@madeup.test)"
+    fill_in(folder)
+    reading = read(folder)
+    assert reading.panel.conflicts == {
+        *((who, paper) for who in (first, second) for paper in "13"),
+        (second, "2"),
+    }
+    emails = reading.panel.reviewer_keys
+    assert sorted(emails.values()) == sorted(row["email"] for row in csv.DictReader(committee))
+    assert {(who, paper) for who, paper, _ in triples(reading)} == set(assignments(folder))
+    assert not reading.receipt.left_out and not warnings_of(reading)
+    with (folder / "hotcrp-assignments.csv").open() as file:
+        assert list(csv.reader(file)) == [
+            ["paper", "action", "email"],
+            *([paper, "primaryreview", emails[who]] for who, paper in assignments(folder)),
+        ]
+
+    assert run("process", folder, "-o", tmp_path / "result.xlsx").exit_code == 0
+    more = tmp_path / "more"
+    run("assign", "--after", tmp_path / "result.xlsx", "--extra", 15, "-o", more)
+    fill_in(more)
+    both = read_files([folder, more], {})[0]
+    assert (len(both.reviews.reviewers), len(both.reviews.score)) == (10, 95)
 
 
 def test_a_file_of_conflicts(folder, tmp_path):

@@ -28,6 +28,7 @@ MISREAD = {
     *("places-in-uneven-piles.csv", "score-averaged-with-flags.csv", "total-with-a-gap.csv"),
     *("summary-sheet-counted-again.xlsx", "unlinked-judges", "lone-rubric.csv"),
     *("default-batch-drafts.csv", "letters-scores.csv", "penalty.csv"),
+    *("postreb-scores.csv", "bytrack-all.csv", "weighted-minimal.csv", "default-lang-es.csv"),
 }
 RIGHT = {
     then["file"]: then

@@ -32,3 +32,15 @@ def test_format_1_is_read_whole():
     assert panel.most_reviews == {"Ann Lee": 4}
     assert panel.reviewer_keys == {"Ann Lee": "ann@example.org"}
     assert "mixed_deals" not in [notice.code for notice in reading.notices]
+
+
+def test_format_1_with_no_seed_and_its_costs_beside_it():
+    reading, _ = read_files([Path(__file__).with_name("score-sheet-1-without-seed")], {})
+    one, other = "Wei Elm (a@example.org)", "Wei Elm (b@example.org)"
+    assert triples(reading) == {
+        (one, "007", 2),
+        (one, "Bats", 3),
+        (other, "007", 3),
+        (other, "Bats", 4),
+    }
+    assert reading.panel.costs == {"007": 450, "Bats": 800}

@@ -3,12 +3,14 @@
 import csv
 import os
 import shutil
+from statistics import fmean
 
 import openpyxl
 import pytest
 
 from tests.assignment.judging import JUDGES, Opened, assign, assignments, fill, fill_in, opinion
 from tests.files import triples, warnings_of, write_csv
+from tests.reading.advice import offered, question
 from xlcal.notices import InputError
 from xlcal.reading.from_file import read_files
 
@@ -105,18 +107,160 @@ def test_blank_partial_and_identical_copies_are_no_disagreement(folder, dealt):
     assert triples(reading) == expected(folder) and warnings_of(reading) == ""
 
 
-@pytest.mark.parametrize(("age", "repeats"), [(60, None), (-60, None), (60, "mean")])
-def test_of_copies_that_disagree_the_one_saved_last_counts(folder, age, repeats):
+def corrected(folder, name, score, age=60):
+    """Save a copy of Ann's sheet with other scores in its first row, and give that row's team."""
     opened = Opened(folder / "Ann.xlsx")
     team, cells = next(iter(opened.rows.items()))
-    before = 0.75 * cells["Idea"].value + 0.25 * cells["Demo"].value
-    cells["Idea"].value = cells["Demo"].value = 10
-    opened.save(folder / "again.xlsx")
-    os.utime(folder / "again.xlsx", (opened.path.stat().st_mtime + age,) * 2)
-    reading = read(folder, repeats=repeats)
-    counts = (before + 10) / 2 if repeats else 10 if age > 0 else before
-    assert triples(reading) == expected(folder, without=[("Ann", team)]) | {("Ann", team, counts)}
-    assert all(word in warnings_of(reading) for word in ("disagree", "again.xlsx", "Ann.xlsx"))
+    cells["Idea"].value = cells["Demo"].value = score
+    cells["Conflict"].value = None
+    opened.save(folder / name)
+    os.utime(folder / name, (opened.path.stat().st_mtime + age,) * 2)
+    return team
+
+
+def with_score(folder, team, score):
+    return expected(folder, without=[("Ann", team)]) | {("Ann", team, score)}
+
+
+def by_answer(folder):
+    return [triples(read(folder, **options)) for options in offered(folder)]
+
+
+@pytest.mark.parametrize("age", [60, -60])
+def test_copies_that_disagree_are_a_question(folder, age):
+    team = corrected(folder, "again.xlsx", 10, age)
+    assert all(word in str(question(folder)) for word in ("[again.xlsx]Scores has 10/10", "Ann"))
+    newer_first = [with_score(folder, team, 10), expected(folder)][:: 1 if age > 0 else -1]
+    assert by_answer(folder) == newer_first
+    assert triples(read(folder, repeats="latest")) == newer_first[0]
+    before = next(x for who, what, x in expected(folder) if (who, what) == ("Ann", team))
+    assert triples(read(folder, repeats="mean")) == with_score(folder, team, (before + 10) / 2)
+
+
+def test_an_answer_about_two_copies_does_not_settle_a_third(folder):
+    team = corrected(folder, "again.xlsx", 10)
+    first = offered(folder)[0]
+    corrected(folder, "final.xlsx", 9, age=120)
+    assert triples(read(folder, **offered(folder, **first)[0])) == with_score(folder, team, 9)
+
+
+@pytest.mark.parametrize("was_scored", [True, False])
+def test_an_older_copys_conflict_does_not_beat_the_corrected_copy(folder, was_scored):
+    opened = Opened(folder / "Ann.xlsx")
+    cells = next(iter(opened.rows.values()))
+    cells["Conflict"].value = "yes"
+    cells["Idea"].value = cells["Demo"].value = 10 if was_scored else None
+    opened.save()
+    team = corrected(folder, "again.xlsx", 10)
+    without = expected(folder, without=[("Ann", team)])
+    assert by_answer(folder) == [with_score(folder, team, 10), without]
+
+
+@pytest.mark.parametrize("state", ["hidden", "visible"])
+@pytest.mark.parametrize("offset", [0, -1])
+def test_an_old_tab_beside_the_sheet(folder, state, offset):
+    opened = Opened(folder / "Ann.xlsx")
+    old = opened.workbook.copy_worksheet(opened.sheet)
+    old["C7"] = old["D7"] = 10
+    old.sheet_state = state
+    opened.workbook.move_sheet(old, offset)
+    opened.workbook.active = opened.sheet
+    opened.save()
+    if state == "hidden":
+        assert triples(read(folder)) == expected(folder) and not warnings_of(read(folder))
+    else:
+        assert expected(folder) in by_answer(folder) and len(offered(folder)) == 2
+
+
+def under_conflict(folder, text):
+    opened = Opened(folder / "Ann.xlsx")
+    team = next(iter(opened.rows))
+    opened.rows[team]["Conflict"].value = text
+    opened.save()
+    return team
+
+
+@pytest.mark.parametrize("text", ["No.", "NA", "nein", "no conflict of interest", "-", False, 0])
+def test_a_no_under_conflict_keeps_the_scores(folder, text):
+    under_conflict(folder, text)
+    reading = read(folder)
+    assert triples(reading) == expected(folder)
+    assert not reading.panel.conflicts and not warnings_of(reading)
+
+
+@pytest.mark.parametrize("text", ["No, but she was my student", "いいえ", "?", 3, "a=b"])
+def test_any_other_remark_beside_scores_is_a_question(folder, text):
+    team = under_conflict(folder, text)
+    assert by_answer(folder) == [expected(folder, without=[("Ann", team)]), expected(folder)]
+
+
+@pytest.fixture
+def zellers(tmp_path):
+    assign(tmp_path / "s", *RUBRIC, judges=["Ann Zeller", "Ann Young", "Bo Kim", "Cy"], teams=TEAMS)
+    fill_in(tmp_path / "s")
+    return tmp_path / "s"
+
+
+def signed(folder, name, keeps_hidden_row=True):
+    opened = Opened(folder / "Ann Zeller.xlsx")
+    opened.sheet["B1"] = name
+    if not keeps_hidden_row:
+        opened.sheet.delete_rows(3)
+    opened.save(folder / "second.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("name", "keeps_hidden_row"),
+    [("Ann", True), ("A. Zeller", True), ("Zeller, Ann", False), ("ann zeller", False)],
+)
+def test_a_shorter_signature_is_the_same_reviewer(zellers, name, keeps_hidden_row):
+    signed(zellers, name, keeps_hidden_row)
+    reading = read(zellers)
+    assert triples(reading) == expected(zellers) and not warnings_of(reading)
+    assert len(reading.reviews.reviewers) == 4
+
+
+@pytest.mark.parametrize(("name", "keeps_hidden_row"), [("Annie", True), ("Ann", False)])
+def test_a_second_copy_under_another_name_is_a_question(zellers, name, keeps_hidden_row):
+    signed(zellers, name, keeps_hidden_row)
+    again = {(name, team, x) for who, team, x in expected(zellers) if who == "Ann Zeller"}
+    answers = by_answer(zellers)
+    assert expected(zellers) in answers and answers[-1] == expected(zellers) | again
+
+
+def with_averages(folder, name):
+    opened = Opened(folder / "Ann.xlsx")
+    rows = opened.rows.values()
+    means = [round(fmean(row[each].value for row in rows), 1) for each in ("Idea", "Demo")]
+    opened.sheet.append([name, None, *means])
+    opened.save()
+
+
+@pytest.mark.parametrize("name", ["Average", "TOTAL:", "my average", "Mittelwert"])
+def test_a_typed_average_is_not_ranked(folder, name):
+    with_averages(folder, name)
+    reading = read(folder)
+    assert triples(reading) == expected(folder) and name not in reading.reviews.submissions
+    assert name in " ".join(map(str, reading.receipt.left_out))
+
+
+def test_an_average_under_an_unknown_word_is_a_question(folder):
+    with_averages(folder, "Schnitt")
+    summary, submission = by_answer(folder)
+    assert summary == expected(folder)
+    assert {team for _, team, _ in submission - summary} == {"Schnitt"}
+
+
+def test_a_budget_takes_its_costs_from_the_chairs_own_file(folder, dealt):
+    costs = folder / "costs.csv"
+    costs.write_text(costs.read_text().replace("003,350", "3,999"))  # as a spreadsheet saves it
+    assert read(folder, budget=900).panel.costs["003"] == 999
+    costs.unlink()
+    shutil.copy(dealt.with_name("judges.csv"), folder)
+    assert triples(read(folder)) == expected(folder)
+    assert "Put costs.csv beside the sheets" in str(question(folder, budget=900))
+    shutil.copy(dealt.with_name("teams.csv"), folder)
+    assert read(folder, budget=900).panel.costs["003"] == 350
 
 
 def test_who_and_what_is_missing(folder, dealt):

@@ -26,6 +26,7 @@ class Event:
     conflicts: frozenset[Pair] = frozenset()
     noun: str = "submission"
     notices: Sequence[Notice] = ()  # from reading all this
+    is_in_hotcrp: bool = False  # its reviewers are known from one of HotCRP's exports
 
     @cached_property
     def people(self) -> dict[str, Person]:

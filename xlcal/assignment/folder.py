@@ -1,11 +1,11 @@
-"""A round as files: assignments.csv and a score sheet for each reviewer, all of them or none."""
+"""A round as files: the chair's lists and a score sheet for each reviewer, all of them or none."""
 
 import csv
 import hashlib
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,17 +14,10 @@ from xlcal.assignment.name_list import ListedSubmission
 from xlcal.assignment.own_work import without_accents
 from xlcal.assignment.sheet import sheet_bytes
 from xlcal.notices import InputError
-from xlcal.reading.stored.score_sheets.handout import (
-    ASSIGNMENTS,
-    Handout,
-    Pair,
-    digest,
-    score_sheet,
-)
+from xlcal.reading.stored.score_sheets.chairs_files import ASSIGNMENTS, COSTS, FOR_HOTCRP, HEADINGS
+from xlcal.reading.stored.score_sheets.handout import Handout, Pair, digest, score_sheet
 from xlcal.report.tables import inert
 from xlcal.sheets.files import load
-
-LISTING = f"{ASSIGNMENTS}.csv"
 
 _LONGEST_NAME = 60  # in bytes, since Excel opens no path of more than 218 characters
 _WINDOWS_DEVICES = r"(con|prn|aux|nul|com\d|lpt\d)"
@@ -35,10 +28,11 @@ def write_round(dealt: Round, folder: Path) -> None:
     # Sheets come back into one folder, where a later round's must not replace the first's.
     ending = f" - extra {sheets[0].deal[:4]}.xlsx" if dealt.earlier else ".xlsx"
     names = [stem + ending for stem in file_stems(dealt.piles)]
+    lists = {name: _csv([HEADINGS[name], *rows]) for name, rows in chairs_lists(dealt).items()}
     try:
-        _check_unused(folder, [LISTING, *names])
+        _check_unused(folder, [*lists, *names])
         contents = dict(zip(names, map(sheet_bytes, sheets), strict=True))
-        _write_all(folder, {LISTING: _listing(dealt), **contents})
+        _write_all(folder, lists | contents)
     except OSError as error:
         raise InputError(
             "Cannot write into {folder}: {cause}. Nothing was written. Choose another folder.",
@@ -46,6 +40,18 @@ def write_round(dealt: Round, folder: Path) -> None:
             folder=str(folder),
             cause=error.strerror or str(error),
         ) from error
+
+
+def chairs_lists(dealt: Round) -> dict[str, Sequence[Sequence[str]]]:
+    """Give the rows of each file that is for the chair alone."""
+    event = dealt.event
+    lists: dict[str, Sequence[Sequence[str]]] = {ASSIGNMENTS: dealt.pairs}
+    if any(submission.cost for submission in event.submissions):
+        lists[COSTS] = [(submission.name, submission.cost) for submission in event.submissions]
+    upload = [(paper, "primaryreview", event.people[who].key) for who, paper in dealt.pairs]
+    if event.is_in_hotcrp and all(paper.isdecimal() and email for paper, _, email in upload):
+        lists[FOR_HOTCRP] = upload
+    return lists
 
 
 def handouts(dealt: Round) -> Iterator[Handout]:
@@ -58,7 +64,6 @@ def handouts(dealt: Round) -> Iterator[Handout]:
         if reviewer.name in dealt.piles:
             yield Handout(
                 deal=deal,
-                seed=dealt.seed,
                 scale=str(event.scale),
                 weights=dict(event.weights),
                 noun=event.noun,
@@ -79,7 +84,7 @@ def _digests(pairs: Iterable[Pair]) -> defaultdict[str, list[str]]:
 
 
 def _facts(submission: ListedSubmission) -> dict[str, str]:
-    facts = {"title": submission.title, "track": submission.track, "cost": submission.cost}
+    facts = {"title": submission.title, "track": submission.track}
     return {key: text for key, text in facts.items() if text}
 
 
@@ -102,11 +107,9 @@ def _key(file_name: str) -> str:
     return without_accents(file_name).casefold()
 
 
-def _listing(dealt: Round) -> bytes:
+def _csv(rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO(newline="")
-    csv.writer(text).writerows(
-        map(inert, row) for row in [("reviewer", "submission"), *dealt.pairs]
-    )
+    csv.writer(text).writerows(map(inert, row) for row in rows)
     # Without the byte-order mark, Excel garbles accents.
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
 

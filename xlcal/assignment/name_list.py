@@ -1,12 +1,14 @@
 """A list of reviewers or of submissions: one name a line, or a table with headings."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xlcal.assignment.name_table import ADDRESS, Kind, NameTable, name_table
 from xlcal.reading.clean.identities import submission_key
+from xlcal.reading.raw import Person
 from xlcal.reading.vocabulary.headings import ID, PERSON, THING, TITLE, TRACK, matches, plain
 from xlcal.sheets.cells import Cell
 from xlcal.sheets.values import described, is_name, label, number
@@ -77,7 +79,17 @@ def read_submissions(path: Path) -> list[ListedSubmission]:
 
 
 def reviewers_in(table: NameTable) -> list[ListedReviewer]:
-    reviewers = [_reviewer(table, row) for row in table.rows]
+    """Namesakes are told apart by email, as a result shows them."""
+    listed = [_reviewer(table, row) for row in table.rows]
+    uses = Counter(submission_key(who.name) for who in listed)
+    lacking = {submission_key(who.name) for who in listed if not who.email}
+    shared = {name for name in uses if uses[name] > 1} - lacking
+    reviewers = [
+        replace(who, name=Person(who.name, who.email).name_with_key)
+        if submission_key(who.name) in shared
+        else who
+        for who in listed
+    ]
     _check_names(table, [reviewer.name for reviewer in reviewers])
     return reviewers
 

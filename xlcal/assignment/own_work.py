@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from xlcal.assignment.name_list import ListedReviewer, ListedSubmission
 from xlcal.reading.clean.identities import submission_key
+from xlcal.reading.raw import Person
 
 Words = frozenset[str]
 
@@ -42,7 +43,8 @@ def _ways_to_write(reviewers: Sequence[ListedReviewer]) -> Iterator[tuple[Words,
     short_names = [_words(re.sub(_OPTIONAL, " ", reviewer.name)) for reviewer in reviewers]
     uses = Counter(short_names)
     for reviewer, short in zip(reviewers, short_names, strict=True):
-        ways = {_words(reviewer.name), _words(reviewer.email)}
+        # A name that two share stands for both, which is the safer error.
+        ways = {_words(Person(reviewer.name, reviewer.email).bare_name), _words(reviewer.email)}
         if len(short) > 1 and uses[short] == 1:
             ways.add(short)
         yield from ((words, reviewer.name) for words in ways if words)

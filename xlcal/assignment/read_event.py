@@ -25,6 +25,7 @@ from xlcal.reading.clean.conflicts import matched
 from xlcal.reading.clean.identities import reviewer_roster, submission_roster
 from xlcal.reading.raw import Person
 from xlcal.reading.receipt import Reading
+from xlcal.reading.stored.score_sheets.chairs_files import COSTS
 from xlcal.reading.stored.score_sheets.handout import SUBMISSION
 from xlcal.reading.vocabulary.weights import weighted
 from xlcal.results import Result
@@ -47,6 +48,7 @@ def event_from_lists(reviewers: Path, submissions: Path, settings: Settings) -> 
         _weights(settings),
         noun=noun_of(what),
         notices=[*_how_read(who), *_how_read(what), *_unreadable_costs(listed)],
+        is_in_hotcrp={"email", "roles"} <= set(who.headings.values()),
     )
     return _with_conflicts(event, settings)
 
@@ -71,15 +73,15 @@ def _how_read(table: NameTable) -> Iterator[Notice]:
 
 
 def _unreadable_costs(submissions: list[ListedSubmission]) -> Iterator[Notice]:
-    """Said now, since the costs travel inside the score sheets."""
     costs = amounts([submission.cost for submission in submissions])
     lacking = [item.name for item, cost in zip(submissions, costs, strict=True) if cost is None]
     if lacking and any(submission.cost for submission in submissions):
         yield warning(
-            "No cost can be read for {names!r}. To fund within a budget, correct the list and "
-            "deal again before you send the sheets.",
+            "No cost can be read for {names!r}. To fund within a budget, type it into {file}, "
+            "beside the sheets.",
             code="unreadable_costs",
             names=lacking,
+            file=COSTS,
         )
 
 
@@ -109,7 +111,6 @@ def event_after(result: Result, settings: Settings) -> Event:
             name,
             title=panel.titles.get(name, ""),
             track=", ".join(panel.tracks.get(name, ())),
-            cost=label(panel.costs.get(name)),
             people=tuple(label(values.get(name)) for values in people),
         )
         for name in panel.reviews.submissions
@@ -118,6 +119,7 @@ def event_after(result: Result, settings: Settings) -> Event:
     weights = {criterion.name: criterion.weight for criterion in panel.criteria if is_rubric}
     scale, notices = (settings.scale, []) if settings.scale else _scale_of(result.reading)
     event = Event(reviewers, submissions, scale, weights, panel.conflicts, panel.noun, notices)
+    event = replace(event, is_in_hotcrp=result.reading.receipt.system == "HotCRP")
     return _with_conflicts(event, settings)
 
 

@@ -4,9 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 from xlcal.assignment.event import Round
-from xlcal.assignment.folder import LISTING
+from xlcal.assignment.folder import chairs_lists
 from xlcal.assignment.sheet import rubric_in_words, scale_in_words
 from xlcal.messages import as_typed, counted, listed, shell_word
+from xlcal.reading.stored.score_sheets.chairs_files import ASSIGNMENTS
 from xlcal.report.terminal import labelled
 
 _MOST_SHOWN = 15  # reviewers, each with their further reviews
@@ -26,7 +27,8 @@ def report(dealt: Round, folder: Path, result: Path | None) -> str:
     for notice in (*event.notices, *dealt.notices):
         is_warning = notice.level == "warning"
         lines.append(labelled("WARNING" if is_warning else "Note", notice.message, loud=is_warning))
-    written = f"{counted(len(dealt.piles), 'score sheet')} and {LISTING} in {folder}"
+    sheets, lists = counted(len(dealt.piles), "score sheet"), listed(list(chairs_lists(dealt)))
+    written = f"{sheets} in {folder}, with {lists} for you alone"
     lines += ["", labelled("Written", written), labelled("Next", _next_step(folder, result))]
     return "\n".join(lines)
 
@@ -48,7 +50,7 @@ def _span(counts: list[int]) -> str:
 def _who_does_what(dealt: Round) -> list[str]:
     piles = [f"{reviewer}: {listed(pile, 10)}" for reviewer, pile in dealt.piles.items()]
     if len(piles) > _MOST_SHOWN:
-        piles[_MOST_SHOWN:] = [f"The rest are in {LISTING}."]
+        piles[_MOST_SHOWN:] = [f"The rest are in {ASSIGNMENTS}."]
     return [labelled("" if n else "Ask", text) for n, text in enumerate(piles)]
 
 

@@ -9,7 +9,7 @@ from xlcal.cli.options import PATH
 from xlcal.settings import Options, settings_from
 
 _PER_SUBMISSION = 3
-_SEEDS = 1_000_000  # short enough to type again
+_SEEDS = 10**18  # too many for a reviewer to try until one gives their own pile
 _COUNT = click.IntRange(1, 1_000_000)
 
 

@@ -37,6 +37,15 @@ class Person(NamedTuple):
     name: str
     key: str = ""  # an email or a member number, where the file has one
 
+    @property
+    def name_with_key(self) -> str:
+        """As namesakes are shown: `Wei Elm (wei@example.org)`."""
+        return f"{self.name} ({self.key})"
+
+    @property
+    def bare_name(self) -> str:
+        return self.name.removesuffix(f" ({self.key})")
+
 
 @dataclass(frozen=True, eq=False)
 class ScoreCells:

@@ -7,6 +7,7 @@ from xlcal.messages import Fix, Message, Option
 from xlcal.notices import InputError, warning
 from xlcal.reading.books.choosing import choose
 from xlcal.reading.books.cutting import Scope, tables_in
+from xlcal.reading.books.exports import gaps_in_export
 from xlcal.reading.books.lookups import conflicts_in, is_catalogue, lists_conflicts, with_lookup
 from xlcal.reading.findings import Doubt, Finding, NotRead, Offer, of_kind
 from xlcal.reading.raw import Found, RawReviews, joined
@@ -67,7 +68,8 @@ def find_reviews(
         )
         findings += [NotRead(what)] if what and table.title not in explained else []
     findings += _cut_short([scope.sheet for scope in scopes])
-    return Found([table for part in parts for table in part.tables], raw, findings)
+    located = [table for part in parts for table in part.tables]
+    return Found(located, raw, [*findings, *gaps_in_export(raw, located[0], settings)])
 
 
 def _tables(scopes: Sequence[Scope], settings: Settings) -> tuple[list[Table], list[Finding]]:

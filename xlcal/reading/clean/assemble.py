@@ -13,7 +13,11 @@ from xlcal.notices import warning
 from xlcal.panel import Panel
 from xlcal.reading.clean import conflicts, direction, facts, rubric, scales
 from xlcal.reading.clean.confidence import confidence_values
-from xlcal.reading.clean.corrections import with_scores_converted, with_texts_replaced
+from xlcal.reading.clean.corrections import (
+    with_revised_scores,
+    with_scores_converted,
+    with_texts_replaced,
+)
 from xlcal.reading.clean.criteria import with_weights
 from xlcal.reading.clean.identities import Rosters, numbered, reviewers_named
 from xlcal.reading.clean.repeats import why_unscored, without_repeats
@@ -52,6 +56,7 @@ class Cleaned:
 def clean(raw: RawReviews, settings: Settings) -> tuple[Cleaned | None, list[Finding]]:
     """The panel is None if no score can be read, and a finding then says why."""
     raw, findings = with_texts_replaced(raw, settings)
+    raw, of_revisions = with_revised_scores(raw, settings)
     raw, of_weights = with_weights(raw, settings)
     check_limit(len(raw.cells) // (len(raw.weights) + 1), MOST_REVIEWS, "reviews")
     rosters, cells, of_names = numbered(raw)
@@ -65,7 +70,8 @@ def clean(raw: RawReviews, settings: Settings) -> tuple[Cleaned | None, list[Fin
     aside = set_aside(raw, cells, rosters, dropped, barred, settings)
     counting = cells.only(~aside.is_excluded & ~aside.is_marked_out)
     scores, of_scores = _scores(raw, counting, rosters, settings)
-    findings += [*of_weights, *of_names, *of_conflicts, *aside.findings, *of_scores]
+    findings += [*of_revisions, *of_weights, *of_names, *of_conflicts]
+    findings += [*aside.findings, *of_scores]
     if not len(scores.rubric.reviews):
         return None, [*findings, _no_scores(raw, bool(dropped))]
 

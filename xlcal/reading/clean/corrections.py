@@ -1,6 +1,7 @@
-"""What the chair has said to read otherwise: a text as another, or scores on another scale."""
+"""What the chair has said to read otherwise: a text, a revised score, or another scale."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -8,11 +9,12 @@ from xlcal.messages import Message
 from xlcal.notices import note
 from xlcal.reading.clean.identities import Rosters, reviewers_named
 from xlcal.reading.findings import Finding
-from xlcal.reading.raw import RawReviews, ScoreCells, mapped
+from xlcal.reading.raw import RawReviews, ScoreCells, holds, mapped
+from xlcal.reading.vocabulary.headings import is_revised_score
 from xlcal.scale import folded
 from xlcal.settings import Settings
 from xlcal.sheets.cells import Cell
-from xlcal.sheets.values import label
+from xlcal.sheets.values import is_mark, label
 
 _USUAL_TOPS = (1, 5, 7, 10, 20, 50, 100)
 
@@ -48,6 +50,31 @@ def with_texts_replaced(raw: RawReviews, settings: Settings) -> tuple[RawReviews
     )
     said = note("Read, as you said: {used:20}.", code="read_as", used=used)
     return corrected, [said] if used else []
+
+
+def with_revised_scores(raw: RawReviews, settings: Settings) -> tuple[RawReviews, list[Finding]]:
+    """Follow `keep` for a column such as `Score after rebuttal`: where given, it is the score."""
+    cells, findings = raw.cells, list[Finding]()
+    criteria = dict.fromkeys(cells.criterion.tolist() if settings.keep else ())
+    revised = [name for name in criteria if settings.keeps(name) and is_revised_score(name)]
+    for name in revised if "" in criteria else ():
+        is_later = cells.criterion == name
+        is_given = is_later & cells.is_filled & ~holds(is_mark, cells.score)
+        labels = cells.sheet, cells.row, cells.reviewer_name, cells.submission_name
+        reviews = list(zip(*labels, strict=True))
+        replaced = set(compress(reviews, is_given))
+        is_earlier = (cells.criterion == "") & np.array([each in replaced for each in reviews])
+        cells = replace(cells, criterion=np.where(is_given, "", cells.criterion))
+        cells = cells.only(~is_earlier & (is_given | ~is_later))
+        findings.append(
+            note(
+                "{name!r} is the score in the {count:review} where it is given.",
+                code="revised_score",
+                name=name,
+                count=len(replaced),
+            )
+        )
+    return replace(raw, cells=cells), findings
 
 
 def with_scores_converted(

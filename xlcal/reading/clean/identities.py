@@ -48,7 +48,8 @@ class Roster(Generic[Typed]):
     def _by_key(self) -> dict[str, set[int]]:
         found = defaultdict(set)
         for typed, number in self.number_of.items():
-            for text in filter(None, typed if isinstance(typed, Person) else ()):
+            spellings = (*typed, typed.bare_name) if isinstance(typed, Person) else ()
+            for text in filter(None, spellings):
                 found[submission_key(text)].add(number)
         return found | {submission_key(name): {number} for number, name in enumerate(self.names)}
 
@@ -168,7 +169,7 @@ def reviewer_roster(typed: Iterable[Person]) -> Roster[Person]:
     namesakes = Counter(map(folded, names if keys else ()))
     for number, key in keys.items():
         if namesakes[folded(names[number])] > 1:
-            names[number] += f" ({usual[number].key or key})"
+            names[number] = Person(names[number], usual[number].key or key).name_with_key
     return Roster(
         names,
         number_of,

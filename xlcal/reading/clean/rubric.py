@@ -184,13 +184,18 @@ def gaps(raw: RawReviews, rubric: Rubric, settings: Settings) -> Iterator[Findin
         for question in _unsound_totals(rubric, lacking & ~reworked):
             yield question if is_settled else Doubt(question, _total_or_criteria(raw))
     if rubric.weights and (unscored := ~has_score & ~empty.all(axis=1)).any():
+        by_criteria = Message(
+            "Fill it in or, to score every review by its criteria, {fix}.",
+            fix=Fix("criteria", criteria_option(rubric.weights)),
+        )
+        # A field of another form, such as a metareview's, cannot score the other reviews.
+        would_lose = (has_score & empty.all(axis=1)).any()
         yield warning(
-            "Not counted, with criteria filled in but no overall score: {places}. Fill it in or, "
-            "to score every review by its criteria, {fix}.",
+            "Not counted, with criteria filled in but no overall score: {places}. {advice}",
             code="partly_filled",
             places=rubric.reviews.places(unscored),
             place=rubric.reviews.first_place(unscored),
-            fix=Fix("criteria", criteria_option(rubric.weights)),
+            advice=Message("Fill it in if it should count.") if would_lose else by_criteria,
         )
 
 

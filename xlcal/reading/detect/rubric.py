@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -97,6 +98,11 @@ class Evidence:
             if column.holds_scores and self.varies(column)
             if not (matches(_NEVER_CRITERION, column.heading) or self._is_amount(column))
         ]
+
+    @cached_property
+    def revised(self) -> list[Line]:
+        """Those that may replace another column's score, where they are filled."""
+        return [c for c in self.possible if words.is_revised_score(c.heading)]
 
     def varies(self, column: Line) -> bool:
         """As a judgement does, unlike a team's booth, a judge's table or a row's number."""
@@ -199,6 +205,8 @@ def _own_score(evidence: Evidence) -> Scoring | None:
     if total and inside:
         cause = Message("{total!r} adds more to {own!r}.", total=total.heading, own=own.heading)
         return _ask(scoring, "score_is_part_of_total", cause, [total, own])
+    if revised := without(evidence.revised, own):
+        return _ask_if_revised(scoring, own, revised, evidence.settings)
     others = without(_candidates(evidence), own)
     if evidence.system.name or own in evidence.totals or not others:
         return scoring
@@ -211,6 +219,18 @@ def _own_score(evidence: Evidence) -> Scoring | None:
         every = [column for column in evidence.columns if column in (own, *alike)]
         return _ask(scoring, "score_may_be_criterion", cause, [own], every, criteria_first=True)
     return scoring
+
+
+def _ask_if_revised(
+    scoring: Scoring, own: Line, revised: list[Line], settings: Settings
+) -> Scoring:
+    if any(settings.keeps(column.heading) for column in revised):
+        return scoring
+    names = [column.heading for column in revised]
+    cause = Message("{names!r} may replace {own!r}.", names=names, own=own.heading)
+    clause = Message("{names!r} counts where given, else {own!r}", names=names, own=own.heading)
+    later = Offer(clause, {"keep": names})
+    return _ask(scoring, "revised_score", cause, [own, *revised], likeliest=[later])
 
 
 def _is_plain(column: Line) -> bool:
@@ -230,8 +250,10 @@ def _headed_as_score(evidence: Evidence) -> list[Line]:
         and weighted(column.heading).weight is None
         and not _only_adds_confidence(column, evidence)
     ]
-    for pattern in evidence.system.score:
-        if found := matching(free, pattern):
+    for columns, pattern in product(
+        (without(free, *evidence.revised), free), evidence.system.score
+    ):
+        if found := matching(columns, pattern):
             scored = [column for column in found if column.holds_scores]
             return scored or [column for column in found if column.sample] or found
     # As `Cheese score` or `JMark` is, unless others are too, or are criteria on its scale.
@@ -259,7 +281,9 @@ def _shown_beside(own: Line, evidence: Evidence) -> list[Line]:
         and not matches(rf"(?:.* )?{words.ID}", column.heading)
     ]
     parts = evidence.totals[own].parts if own in evidence.totals else others
-    return [column for column in parts if len(column.figures) == len(column.sample)]
+    shown = [column for column in parts if len(column.figures) == len(column.sample)]
+    kept = [c for c in without(evidence.revised, own, *shown) if evidence.settings.keeps(c.heading)]
+    return shown + kept
 
 
 def _candidates(evidence: Evidence) -> list[Line]:
@@ -466,6 +490,7 @@ def _ask(
     *rubrics: list[Line],
     criteria_first: bool = False,
     must_stop: bool = False,
+    likeliest: Sequence[Offer] = (),
     also: Sequence[Offer] = (),
 ) -> Scoring:
     """Add the doubt between ranking by one of `singles`, and by the mean of one of `rubrics`."""
@@ -474,7 +499,7 @@ def _ask(
         for name in (column.option_value for column in singles[:_MOST_OFFERS])
     ]
     by_mean = list(_offers_of_means(rubrics))
-    offers = [*(by_mean + by_one if criteria_first else by_one + by_mean), *also]
+    offers = [*likeliest, *(by_mean + by_one if criteria_first else by_one + by_mean), *also]
     doubt = Doubt(warning("{cause}", code=code, cause=cause), offers, must_stop, is_of_layout=True)
     return replace(scoring, findings=[*scoring.findings, doubt])
 

@@ -76,6 +76,9 @@ MAXIMUM = rf"max(?:imum|\.)?(?: {RATING}s?| possible)?|out of|possible points|po
 NO_SCORE = f"{STATISTIC}|{FIGURE}|{WEIGHT}|{MAXIMUM}"  # though it holds figures
 REMARK = f"{PROSE}|{DETAIL}"
 _PRAISE = r"stars|liking|quality|overall|total|result|value|puntaje|nota|voto|ocena|балл|оценка"
+# The words in the heading of a later score, also as HotCRP cuts them to three letters.
+_LATER = r"post?|aft(?:er)?|reb(?:uttal)?|upd(?:ated)?|rev(?:ised)?|fin(?:al)?"
+_OF_A_SCORE = rf"{RATING}|overall|ove|mer|sco|rat|rec|eva|res(?:ponse)?|dis(?:cussion)?"
 _HINT = re.compile(r"(?<!\d) \([^()]*\d[^()]*\)$| ?[(\[]-?\d+ ?(?:-|–|to|\.\.) ?\+?\d+[)\]]$")
 
 
@@ -93,8 +96,18 @@ def matches(pattern: str, heading: Cell) -> bool:
 
 def mentions(pattern: str, heading: Cell) -> bool:
     """Whether any word of the heading fits, also in `JMark` or `score20`."""
-    words = re.sub(r"(?<=[^\W\d])(?=[A-Z][a-z])|\d", " ", label(heading))
-    return re.search(rf"\b(?:{pattern})s?\b", plain(words)) is not None
+    return re.search(rf"\b(?:{pattern})s?\b", _in_words(heading)) is not None
+
+
+def _in_words(heading: Cell) -> str:
+    return plain(re.sub(r"(?<=[^\W\d])(?=[A-Z][a-z])|\d", " ", label(heading)))
+
+
+def is_revised_score(heading: Cell) -> bool:
+    """As `Score after rebuttal` and `PosRebOve` are, which only some reviewers may fill in."""
+    words = re.findall(r"\w+", _in_words(heading))
+    is_all_known = all(re.fullmatch(f"{_LATER}|{_OF_A_SCORE}", word) for word in words)
+    return len(words) > 1 and is_all_known and mentions(_LATER, heading)
 
 
 def speaks_of_scores(heading: Cell) -> bool:

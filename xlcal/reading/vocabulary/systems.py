@@ -103,6 +103,26 @@ def _has_all(patterns: Patterns, headings: Collection[str]) -> bool:
 
 PLAIN = System()
 
+SCORE_IN_CATEGORY = "(?:score|wertung) (?:in|dans) .*"
+PRETALX = System(
+    "pretalx",
+    signature=(
+        rf"proposal (?:id|title)|einreichungs-?(?:id|titel)|(?:{ID}|titre) de la proposition",
+        rf"text|texte|reviewer[ -](?:name|e-?mail)|{SCORE_IN_CATEGORY}",
+    ),
+    reviewer=(*PLAIN.reviewer, "reviewer-name|nom d[eu] (?!.*proposition).*"),
+    reviewer_key=(*PLAIN.reviewer_key, "(?:adresse )?(?:e-?mail|courriel) d[eu] .*"),
+    submission=("proposal id|einreichungs-?id", *PLAIN.submission),
+    title=("einreichungs-?titel|titre de la proposition|título de la propuesta", TITLE),
+    score=("score|bewertung|punktzahl|wertung|note",),
+    decision=(
+        *("Proposal state", "Einreichungsstatus"),
+        *("Statut de la proposition", "Estado de la propuesta"),
+    ),
+    beside_decision=("id",),
+    has_accounts=True,
+    better_export="In pretalx, export the reviews again with Reviewer email ticked.",
+)
 SYSTEMS = (
     System(
         "EasyChair",
@@ -147,25 +167,7 @@ SYSTEMS = (
         has_accounts=True,
         better_export="Signed in to HotCRP as a chair, choose Download > Reviews > Scores.",
     ),
-    System(
-        "pretalx",
-        signature=(
-            rf"proposal (?:id|title)|einreichungs-?(?:id|titel)|(?:{ID}|titre) de la proposition",
-            "text|texte|reviewer (?:name|email)|score in .*",
-        ),
-        reviewer=(*PLAIN.reviewer, "reviewer-name|nom d[eu] (?!.*proposition).*"),
-        reviewer_key=(*PLAIN.reviewer_key, "(?:adresse )?(?:e-?mail|courriel) d[eu] .*"),
-        submission=("proposal id|einreichungs-?id", *PLAIN.submission),
-        title=("einreichungs-?titel|titre de la proposition|título de la propuesta", TITLE),
-        score=("score|bewertung|punktzahl|wertung|note",),
-        decision=(
-            *("Proposal state", "Einreichungsstatus"),
-            *("Statut de la proposition", "Estado de la propuesta"),
-        ),
-        beside_decision=("id",),
-        has_accounts=True,
-        better_export="In pretalx, export the reviews again with Reviewer name ticked.",
-    ),
+    PRETALX,
     System(
         "Microsoft Forms",
         signature=("id", "start time", "completion time"),

@@ -1,62 +1,21 @@
 """One review for each reviewer and submission, however many copies of a score sheet hold it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from xlcal.messages import Message
 from xlcal.notices import Notice, warning
+from xlcal.reading.clean.identities import submission_key
+from xlcal.reading.findings import Doubt, Finding, Offer, Skipped
 from xlcal.reading.layout import FILE, Layout, column_label, row_label, runs
-from xlcal.reading.raw import Context, LocatedTable, Person
-from xlcal.reading.stored.score_sheets.handout import (
-    CONFLICT,
-    SUBMISSION,
-    Handout,
-    Pair,
-    ScoreSheet,
-)
-from xlcal.scale import folded
+from xlcal.reading.raw import Context, LocatedTable
+from xlcal.reading.stored.score_sheets.entries import Entry, entries_of
+from xlcal.reading.stored.score_sheets.handout import SUBMISSION, Copy, Pair, ScoreSheet
+from xlcal.reading.stored.score_sheets.signatures import stand_ins
 from xlcal.settings import Settings
-from xlcal.sheets.values import label, rating
-
-_NO_CONFLICT = {"no", "n", "none", "false", "0", "n/a", "no conflict"}
-
-
-@dataclass(frozen=True, eq=False)
-class Copy:
-    path: Path
-    table: ScoreSheet
-
-    @property
-    def name(self) -> str:
-        return self.table.sheet.file_name
-
-    @property
-    def handout(self) -> Handout:
-        return self.table.handout
-
-    @property
-    def dealt_to(self) -> Person:
-        return Person(self.handout.reviewer, self.handout.email)
-
-
-@dataclass(frozen=True, eq=False)
-class _Answer:
-    """One row of one copy."""
-
-    table: ScoreSheet
-    row: int
-    scores: frozenset[tuple[str, object]]  # what each filled cell means, with its heading
-    declares_conflict: bool
-
-    def is_part_of(self, other: "_Answer") -> bool:
-        """Or the same as it."""
-        return self.scores <= other.scores and self.declares_conflict <= other.declares_conflict
-
-    @property
-    def place(self) -> str:
-        return self.table.sheet.row_place(self.row)
+from xlcal.sheets.values import label
 
 
 @dataclass(frozen=True)
@@ -64,33 +23,40 @@ class Returned:
     tables: list[LocatedTable]
     answered: set[Pair]
     declared: list[Pair]  # conflicts
-    notices: list[Notice]
+    findings: list[Finding]
 
 
 def returned(
     copies: list[Copy], headings: list[str], dealt: set[Pair], settings: Settings
 ) -> Returned:
     """Give each copy a layout of the rows in it that count."""
-    answers = defaultdict(list)
+    entries, of_rows = defaultdict(list), []
+    dealt_ids = {submission_key(name) for _, name in dealt}
     for copy in sorted(copies, key=lambda copy: copy.path.stat().st_mtime):
-        for row, submission in copy.table.rows():
-            answer = _answer(copy.table, row, headings)
-            if answer.scores or answer.declares_conflict:
-                answers[copy.table.person.name, submission].append(answer)
-    versions = {pair: _distinct(answers[pair]) for pair in sorted(answers)}
+        own, found = entries_of(copy, headings, dealt_ids, settings)
+        of_rows += found
+        for entry in own:
+            entries[entry.pair].append(entry)
+    findings = [*stand_ins(copies, set(entries), dealt, settings), *of_rows]
     rows: dict[ScoreSheet, dict[int, str]] = {copy.table: {} for copy in copies}
-    declared, notices = [], []
-    for pair, own in versions.items():
-        for answer in own if settings.repeats == "mean" else own[-1:]:
-            if answer.declares_conflict:
+    declared, disputes = [], defaultdict(list)
+    for pair in sorted(entries):
+        versions = _distinct(entries[pair])
+        counting = _counting(versions, settings)
+        if not counting:
+            disputes[tuple(_sources(versions))].append(versions)
+        elif len(counting) < len(versions):
+            findings.append(Skipped("replaced by another copy", len(versions) - 1))
+        for entry in counting or versions[-1:]:
+            if entry.declares_conflict:
                 declared.append(pair)
-                notices += [_scored_despite_conflict(answer, pair)] * bool(answer.scores)
+                findings += [_scored_despite_conflict(entry)] * bool(entry.scores)
             else:
-                rows[answer.table][answer.row] = pair[1]
-    notices += _disputed([own for own in versions.values() if len(own) > 1], settings)
-    notices += _not_as_dealt(copies, answers, dealt)
+                rows[entry.copy.table][entry.row] = entry.submission
+    findings += [_which_copy(sources, own) for sources, own in disputes.items()]
+    findings += _not_as_dealt([own[0] for own in entries.values()], dealt)
     tables = [_located(table, own, headings) for table, own in rows.items()]
-    return Returned(tables, set(answers), declared, notices)
+    return Returned(tables, set(entries), declared, findings)
 
 
 def _located(table: ScoreSheet, rows: dict[int, str], headings: list[str]) -> LocatedTable:
@@ -119,72 +85,85 @@ def _located(table: ScoreSheet, rows: dict[int, str], headings: list[str]) -> Lo
     return LocatedTable(table.sheet, layout, context, names, has_every_label=True)
 
 
-def _answer(table: ScoreSheet, row: int, headings: list[str]) -> _Answer:
-    scores = frozenset(
-        (heading, rating(cell) or cell)
-        for heading in headings
-        if (cell := table.cell(row, heading)) is not None
-    )
-    conflict = folded(label(table.cell(row, table.handout.heading(CONFLICT)))).strip("-–—")
-    return _Answer(table, row, scores, bool(conflict) and conflict not in _NO_CONFLICT)
-
-
-def _distinct(answers: list[_Answer]) -> list[_Answer]:
+def _distinct(entries: list[Entry]) -> list[Entry]:
     """Oldest first. A copy that says the same as another, or only part of it, adds nothing."""
-    kept: list[_Answer] = []
-    for answer in answers:
-        kept = [older for older in kept if not older.is_part_of(answer)]
-        if not any(answer.is_part_of(older) for older in kept):
-            kept.append(answer)
+    kept: list[Entry] = []
+    for entry in entries:
+        kept = [older for older in kept if not older.is_part_of(entry)]
+        if not any(entry.is_part_of(older) for older in kept):
+            kept.append(entry)
     return kept
 
 
-def _scored_despite_conflict(answer: _Answer, pair: Pair) -> Notice:
+def _counting(versions: list[Entry], settings: Settings) -> list[Entry]:
+    """Empty until the chair has said which, since a download sets a file's time anew."""
+    if len(versions) == 1:
+        return versions
+    sources = _sources(versions)
+    for version, source in zip(versions, sources, strict=True):
+        if all(map(settings.keeps, _preferring(source, sources))):
+            return [version]
+    if settings.repeats == "mean" and not any(each.declares_conflict for each in versions):
+        return versions
+    return versions[-1:] if settings.repeats == "latest" else []
+
+
+def _sources(versions: list[Entry]) -> list[str]:
+    """Name each by its file, or by as much more as tells them apart."""
+    for names in ([v.copy.name for v in versions], [v.copy.table.sheet.title for v in versions]):
+        if len(set(names)) == len(names):
+            return names
+    return [version.place for version in versions]
+
+
+def _preferring(source: str, sources: Sequence[str]) -> list[str]:
+    """Give values of `keep`. Each names both copies, so that a third is asked about anew."""
+    return [f"{source} over {other}" for other in sources if other != source]
+
+
+def _which_copy(sources: Sequence[str], disputes: list[list[Entry]]) -> Doubt:
+    first = disputes[0]
+    question = warning(
+        "Copies of the score sheet of {name} disagree about {submissions}: {rows}.",
+        code="copies_disagree",
+        name=first[0].pair[0],
+        submissions=[versions[0].submission for versions in disputes],
+        rows=[Message("{place} has {what}", place=v.place, what=_in_words(v)) for v in first],
+    )
+    offers = [
+        Offer(
+            Message("the copy in {name} is right", name=source),
+            {"keep": _preferring(source, sources)},
+        )
+        for source in reversed(sources)
+    ]
+    return Doubt(question, offers, must_stop=True)
+
+
+def _in_words(entry: Entry) -> Message | str:
+    table = entry.copy.table
+    cells = (label(table.cell(entry.row, heading)) for heading in table.handout.score_headings)
+    return Message("a conflict") if entry.declares_conflict else "/".join(c or "-" for c in cells)
+
+
+def _scored_despite_conflict(entry: Entry) -> Notice:
     return warning(
         "{name} declared a conflict with {submission} in {place}, so their scores for it do not "
         "count. If there is no conflict, clear that cell.",
         code="conflict_declared",
-        name=pair[0],
-        submission=pair[1],
-        place=answer.place,
+        name=entry.pair[0],
+        submission=entry.submission,
+        place=entry.place,
     )
 
 
-def _disputed(disputes: list[list[_Answer]], settings: Settings) -> Iterator[Notice]:
-    if not disputes:
-        return
-    what_counts = "Their mean counts" if settings.repeats == "mean" else "The first named counts"
-    yield warning(
-        "Copies of a score sheet disagree: {disputes}. {what_counts}. Remove the file or the row "
-        "that should not count, and run again.",
-        code="copies_disagree",
-        disputes=[
-            Message("{last} (saved last) and {other}", last=last.place, other=other.place)
-            for *_, other, last in disputes
-        ],
-        what_counts=Message(what_counts),
-    )
-
-
-def _not_as_dealt(
-    copies: list[Copy], answers: dict[Pair, list[_Answer]], dealt: set[Pair]
-) -> Iterator[Notice]:
-    renamed = [copy for copy in copies if copy.table.person != copy.dealt_to]
-    for copy in renamed:
-        yield warning(
-            "{file} was made for {dealt_to}, but now names {person} as its reviewer, and counts "
-            "as theirs. If they are one person, type the first name back.",
-            code="sheet_renamed",
-            file=copy.name,
-            dealt_to=copy.dealt_to.name,
-            person=copy.table.person.name,
-        )
+def _not_as_dealt(entries: list[Entry], dealt: set[Pair]) -> Iterator[Notice]:
     added = [
-        Message("{name!r} in {place}", name=pair[1], place=found[0].place)
-        for pair, found in answers.items()
-        if pair not in dealt
-        and found[0].table.handout.submissions
-        and pair[1] not in found[0].table.handout.submissions
+        Message("{name!r} in {place}", name=entry.submission, place=entry.place)
+        for entry in entries
+        if entry.pair not in dealt
+        and entry.copy.is_marked
+        and entry.submission not in entry.copy.handout.submissions
     ]
     if added:
         yield warning(

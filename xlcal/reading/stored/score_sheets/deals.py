@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from xlcal.messages import Fix, Message
 from xlcal.notices import InputError, Notice, warning
-from xlcal.reading.stored.score_sheets.copies import Copy
-from xlcal.reading.stored.score_sheets.handout import Handout, digest
+from xlcal.reading.stored.score_sheets.handout import Copy, Handout, digest
 from xlcal.scale import folded
 from xlcal.settings import Settings
 

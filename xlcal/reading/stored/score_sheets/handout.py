@@ -13,9 +13,10 @@ release must go on reading them.
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
+from pathlib import Path
 
 from xlcal.reading.clean.identities import submission_key
 from xlcal.reading.raw import Person
@@ -28,7 +29,6 @@ Pair = tuple[str, str]  # the names of a reviewer and a submission
 FORMAT = 1
 MARKER = "xlcal score sheet"
 REVIEWER, SUBMISSION, SCORE, CONFLICT = "Reviewer", "Submission", "Score", "Conflict"
-ASSIGNMENTS = "assignments"  # the name of the CSV file beside the sheets
 
 _CELL_LENGTH = 30_000  # Excel holds 32,767 characters in a cell
 _TOP_ROWS = 20  # room for rows that a reviewer or a program inserted
@@ -36,17 +36,16 @@ _TOP_ROWS = 20  # room for rows that a reviewer or a program inserted
 
 @dataclass(frozen=True)
 class Handout:
-    """One reviewer's part of one deal."""
+    """One reviewer's part of one deal. They can read all of it, so it holds nothing of others."""
 
     deal: str  # the same on all the sheets that were written together
-    seed: int
     scale: str
     weights: dict[str, float]  # by criterion; empty for one overall score
     noun: str
     reviewer: str
     email: str = ""
     most_reviews: int | None = None
-    # By id, each with its "title", "track" and "cost" where they are known.
+    # By id, each with its "title" and "track" where they are known. Early sheets have "cost" too.
     submissions: dict[str, dict[str, str]] = field(default_factory=dict)
     # As digests, so that a later round can respect them and yet no sheet names others' work.
     conflicts: list[str] = field(default_factory=list)
@@ -77,6 +76,13 @@ def digest(submission: str) -> str:
     return hashlib.sha256(submission_key(submission).encode()).hexdigest()[:12]
 
 
+def id_finder(ids: Collection[str]) -> Callable[[str], str | None]:
+    """Find an id as it was dealt. Reopening a CSV file turns 007 into 7."""
+    by_key = {submission_key(name): name for name in ids}
+    by_number = {number(name): name for name in ids if name.isdigit()}
+    return lambda typed: by_key.get(submission_key(typed)) or by_number.get(number(typed))
+
+
 @dataclass(frozen=True, eq=False)
 class ScoreSheet:
     sheet: Sheet
@@ -90,12 +96,10 @@ class ScoreSheet:
 
     def rows(self) -> Iterator[tuple[int, str]]:
         """Each row that names a submission or holds a score, in whatever order they now stand."""
-        dealt = {submission_key(name): name for name in self.handout.submissions}
-        # Reopening a CSV file turns the id 007 into 7.
-        by_number = {number(name): name for name in dealt.values() if name.isdigit()}
+        as_dealt = id_finder(self.handout.submissions)
         for row in self.sheet.rows:
             typed = label(self.cell(row, SUBMISSION))
-            name = dealt.get(submission_key(typed)) or by_number.get(number(typed))
+            name = as_dealt(typed)
             if name and row != self.heading_row:
                 yield row, name
             elif row > self.heading_row and self._has_typed_score(row):
@@ -114,6 +118,29 @@ class ScoreSheet:
         columns = (self.columns[heading] for heading in self.handout.score_headings)
         cells = self.sheet.rows[row]
         return any(n in cells and (row, n) not in self.sheet.formulas for n in columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Copy:
+    path: Path
+    table: ScoreSheet
+
+    @property
+    def name(self) -> str:
+        return self.table.sheet.file_name
+
+    @property
+    def handout(self) -> Handout:
+        return self.table.handout
+
+    @property
+    def dealt_to(self) -> Person:
+        return Person(self.handout.reviewer, self.handout.email)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it still has its hidden row, which says to whom it was dealt."""
+        return bool(self.handout.submissions)
 
 
 def score_sheet(sheet: Sheet) -> ScoreSheet | None:
@@ -172,7 +199,9 @@ def _handout(sheet: Sheet, row: int, column: int) -> Handout:
             known=FORMAT,
         )
     try:
-        handout = Handout(**json.loads("".join(map(str, parts))))
+        stored = json.loads("".join(map(str, parts)))
+        stored.pop("seed", None)  # which early sheets hold
+        handout = Handout(**stored)
         parse_scale(handout.scale)
     except (ValueError, TypeError, AttributeError):
         raise sheet.refusal(

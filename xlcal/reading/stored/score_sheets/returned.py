@@ -1,7 +1,7 @@
-"""Score sheets that have come back, with the assignments beside them, as one panel's reviews."""
+"""Score sheets that have come back, with the chair's lists beside them, as one panel's reviews."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,22 +11,29 @@ from xlcal.reading.clean.identities import submission_key
 from xlcal.reading.extract import extract_all
 from xlcal.reading.findings import Finding, NotRead, Skipped
 from xlcal.reading.raw import Description, Fact, Found, Person
-from xlcal.reading.stored.score_sheets.copies import Copy, returned
+from xlcal.reading.stored.score_sheets.chairs_files import (
+    ASSIGNMENTS,
+    COSTS,
+    HEADINGS,
+    Files,
+    add_listings,
+    check_for_costs,
+    costs_in,
+    files_like,
+)
+from xlcal.reading.stored.score_sheets.copies import returned
 from xlcal.reading.stored.score_sheets.deals import by_deal, check_one_event, shared_weights
 from xlcal.reading.stored.score_sheets.handout import (
-    ASSIGNMENTS,
     SCORE,
+    Copy,
     Pair,
     digest,
     score_sheet,
     unmarked_score_sheet,
 )
+from xlcal.reading.stored.score_sheets.signatures import with_signers
 from xlcal.scale import folded, parse_scale
 from xlcal.settings import Options, Settings, settings_from
-from xlcal.sheets.cells import Book
-from xlcal.sheets.values import label
-
-Files = Sequence[tuple[Path, Book]]
 
 _FIRST_ROUND_MISSING = warning(
     "These are only a further round's score sheets. Give the first round's folder or file as well, "
@@ -39,7 +46,7 @@ _FIRST_ROUND_MISSING = warning(
 class ScoreSheets:
     found: Found
     options: Options  # those that the sheets store
-    paths: set[Path]  # of the score sheets and the assignments
+    paths: set[Path]  # of the score sheets and the chair's lists
 
 
 def read_score_sheets(files: Files, options: Options) -> ScoreSheets | None:
@@ -47,24 +54,26 @@ def read_score_sheets(files: Files, options: Options) -> ScoreSheets | None:
     settings, copies = settings_from(options), _copies(files)
     if not copies:
         return None
-    listings = [(path, book) for path, book in files if _lists_assignments(path, book)]
-    paths = {copy.path for copy in copies} | {path for path, _ in listings}
+    lists = {name: files_like(name, files) for name in HEADINGS}
+    paths = {copy.path for copy in copies} | {path for own in lists.values() for path, _ in own}
     deals = by_deal(copies)
     findings: list[Finding] = [*check_one_event(deals)]
     weights, handout = shared_weights(deals, settings), copies[0].handout
     rounds = [_dealt_pairs(deal) for deal in deals]
-    findings += _add_listings(listings, rounds)
+    findings += add_listings(lists[ASSIGNMENTS], rounds)
     dealt = set().union(*rounds)
+    copies = with_signers(copies, dealt, settings)
     back = returned(copies, list(weights) or [SCORE], dealt, settings)
     raw, of_cells = extract_all(back.tables)
     people = [person for copy in copies for person in (copy.dealt_to, copy.table.person)]
     submissions = [name for copy in copies for name in copy.handout.submissions]
     submissions += [name for _, name in sorted(dealt | back.answered)]
+    costs = Description("cost", "", costs_in(lists[COSTS], set(submissions)))
     raw = replace(
         raw,
         people=[*people, *map(Person, sorted({name for name, _ in dealt} - dict(people).keys()))],
         submissions=submissions,
-        descriptions=_descriptions(copies),
+        descriptions=[*_descriptions(copies), costs],
         weights=weights,
         conflicts=[
             *_known_conflicts(copies, submissions),
@@ -76,7 +85,9 @@ def read_score_sheets(files: Files, options: Options) -> ScoreSheets | None:
         },
         stored_scale=settings.scale or parse_scale(handout.scale),
     )
-    findings += [*back.notices, *of_cells, *_outstanding(rounds, back.answered, settings)]
+    if settings.budget is not None and not raw.facts("cost"):
+        check_for_costs([file for file in files if file[0] not in paths], settings)
+    findings += [*back.findings, *of_cells, *_outstanding(rounds, back.answered, settings)]
     findings += [
         Skipped("without a score", len(dealt - back.answered)),
         Skipped("marked 'conflict'", len(back.declared)),
@@ -98,11 +109,14 @@ def _copies(files: Files) -> list[Copy]:
     ]
     marked = [score_sheet(sheet) for _, sheet in sheets]
     handouts = {found.handout.deal: found.handout for found in marked if found}.values()
-    return [
+    copies = [
         Copy(path, found)
         for (path, sheet), known in zip(sheets, marked, strict=True)
         if (found := known or unmarked_score_sheet(sheet, handouts))
     ]
+    # A hidden tab beside a visible one is a version that its reviewer has put away.
+    with_visible = {copy.path for copy in copies if not copy.table.sheet.hidden}
+    return [copy for copy in copies if not (copy.table.sheet.hidden and copy.path in with_visible)]
 
 
 def _other_sheets(files: Files, copies: list[Copy]) -> list[Message]:
@@ -130,35 +144,6 @@ def _descriptions(copies: list[Copy]) -> list[Description]:
 
 def _dealt_pairs(deal: list[Copy]) -> set[Pair]:
     return {(copy.dealt_to.name, name) for copy in deal for name in copy.handout.submissions}
-
-
-def _lists_assignments(path: Path, book: Book) -> bool:
-    """A file of conflicts has the same headings, so the name counts as well."""
-    headings = [folded(label(cell)) for cell in book.sheets[0].rows.get(1, {}).values()]
-    return folded(path.name).startswith(ASSIGNMENTS) and headings == ["reviewer", "submission"]
-
-
-def _add_listings(listings: Files, rounds: list[set[Pair]]) -> Iterator[NotRead]:
-    """Add to the rounds what only assignments.csv knows of: a sheet that is in no folder."""
-    known = {submission_key(name) for dealt in rounds for _, name in dealt}
-    for path, book in listings:
-        rows = list(book.sheets[0].rows.values())[1:]
-        pairs = {(_as_dealt(row[1]), _as_dealt(row[2])) for row in rows if {1, 2} <= row.keys()}
-        if known.isdisjoint(submission_key(name) for _, name in pairs):
-            yield NotRead(Message("{file}, which fits no score sheet", file=path.name))
-            continue
-        own_round = max(rounds, key=lambda dealt: len(dealt & pairs))
-        if own_round.isdisjoint(pairs):  # none of its sheets is here
-            own_round = set()
-            rounds.append(own_round)
-        with_sheet = {reviewer for reviewer, _ in own_round}
-        own_round.update(pair for pair in pairs if pair[0] not in with_sheet)
-
-
-def _as_dealt(cell: object) -> str:
-    """Without the apostrophe that kept a spreadsheet from running it."""
-    text = label(cell)
-    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
 
 
 def _known_conflicts(copies: list[Copy], submissions: list[str]) -> list[tuple[Person, str]]:
