@@ -225,7 +225,7 @@ def _ask_if_revised(
     scoring: Scoring, own: Line, revised: list[Line], settings: Settings
 ) -> Scoring:
     if any(settings.keeps(column.heading) for column in revised):
-        return scoring
+        return replace(scoring, findings=[])  # nothing is assumed
     names = [column.heading for column in revised]
     cause = Message("{names!r} may replace {own!r}.", names=names, own=own.heading)
     clause = Message("{names!r} counts where given, else {own!r}", names=names, own=own.heading)
