@@ -38,6 +38,9 @@ def folder(tmp_path, monkeypatch):
     shutil.copy(ROOT / "workbook_templates" / "example.xlsx", "reviews.xlsx")
     for name in ("reviews.csv", "after-rebuttal.csv"):
         shutil.copy(SAMPLES / "exports" / "hotcrp-reviews.csv", name)
+    write_csv(Path("late.csv"), [["Reviewer", "Paper", "Score"], ["Zoë", 1, 3]])
+    for name in ("mine.xlsx", "theirs.xlsx"):
+        run("process", "reviews.csv", "-o", name)
     for name, noun, count in (("judges", "Judge", 10), ("teams", "Team", 30)):
         Path(f"{name}.csv").write_text("".join(f"{noun} {n + 1}\n" for n in range(count)))
     scores = [

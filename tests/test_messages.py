@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tests.source import modules
 from xlcal.messages import Fix, Message, Option, as_typed, counted
-from xlcal.notices import InputError, warning
+from xlcal.notices import InputError
 from xlcal.settings import Options
 
 
@@ -77,17 +77,13 @@ def test_fields_are_counted_quoted_and_listed():
     assert [counted(n, "pitch") for n in (1, 2)] == ["1 pitch", "2 pitches"]
 
 
-def test_masking_reaches_every_field_and_none_of_our_words():
-    notice = warning(
-        "Ann is our word. {place} {names} {inner}",
-        code="example",
-        place="Ann!B2",
-        names=["Ann", "Bob"],
-        inner=Message("{fix}", fix=Fix("ignore", "Ann")),
+def test_a_change_of_texts_reaches_every_field_and_none_of_our_words():
+    inner = Message("{fix}", fix=Fix("ignore", "Ann"))
+    message = Message(
+        "Ann is ours. {place} {names} {inner}", place="Ann!B2", names=["Ann", "Bob"], inner=inner
     )
-    masked = notice.masked(lambda text: text.replace("Ann", "X"))
-    assert masked.message == "Ann is our word. X!B2 X and Bob add --ignore X"
-    assert (masked.location, masked.code) == ("X!B2", "example")
+    changed = message.with_texts(lambda text: text.replace("Ann", "X"))
+    assert str(changed) == "Ann is ours. X!B2 X and Bob add --ignore X"
 
 
 def test_an_error_survives_being_sent_between_processes():

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from xlcal.reviews import Floats, Reviews
 
@@ -11,6 +12,13 @@ class Criterion:
     name: str
     weight: float  # its share in a review's score; 0 if the file's own total is the score
     score: Floats  # for each review; NaN where it was left empty
+
+
+class Comment(NamedTuple):
+    """What a reviewer wrote beside a score."""
+
+    for_authors: str = ""
+    private: str = ""  # all that is not known to be for them
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,3 +41,4 @@ class Panel:
     most_reviews: Mapping[str, int] = field(default_factory=dict)  # that a reviewer will do
     noun: str = "submission"  # the chair's own word for one, such as team or proposal
     reviewer_keys: Mapping[str, str] = field(default_factory=dict)  # emails or member numbers
+    comments: Mapping[tuple[str, str], Comment] = field(default_factory=dict)  # as `conflicts` are

@@ -142,6 +142,7 @@ def cut_records(
     meeting: Meeting, decided: Decided, order: list[int], ids: tuple[str, ...]
 ) -> tuple[CutLine, ...]:
     capacity, best_first = meeting.cut.capacity, np.array(order)
+    is_open = decided.unclear & (meeting.settlement.outcome == ABOVE)
     records = []
     for line, contested in zip(meeting.cut.lines, meeting.settlement.contested, strict=True):
         members = best_first[~np.isnan(line.rank[best_first])]
@@ -157,7 +158,7 @@ def cut_records(
             tied=_named(members[side == ON], ids),
             takers=_named(line.takers, ids),
             taken=int(decided.accepted[line.takers].sum()),
-            contested=contested,
+            contested=contested + float(capacity.cost[members] @ is_open[members]),
             places=meeting.places,
         )
         if capacity.kind == "budget":

@@ -149,13 +149,13 @@ class Result:
     ranked_by: str = "combined"  # the method that gave `rank`
     changes: tuple[Change, ...] = ()
     finals: Finals = field(default_factory=dict, repr=False, compare=False)  # exactly as typed
-    meanings: Meanings = field(default_factory=dict, repr=False, compare=False)
-    lacks_options: bool = False  # an anonymous copy had to leave out some that shaped it
     qp_note: Notice | None = field(default=None, repr=False, compare=False)  # on its mode
     doubt: Doubt = field(default=Doubt(), repr=False, compare=False)
     best_in_track: Mapping[str, tuple[str, ...]] = field(
         default_factory=dict, repr=False, compare=False
     )
+    meanings: Meanings = field(default_factory=dict, repr=False, compare=False)
+    lacks_options: bool = False  # an anonymous copy had to leave out some that shaped it
 
     def meaning_of(self, submission: Submission) -> Meaning | None:
         """Give what its final decision means, or None if it has none that decides."""

@@ -12,7 +12,9 @@ def test_each_option_of_process_is_a_keyword_in_python():
     options = {
         parameter.name for parameter in PROCESS.params if parameter.param_type_name == "option"
     }
-    assert options - {"output", "hotcrp"} == set(Options.__annotations__)
+    assert options - {"output", "hotcrp", "add", "replace", "prefer"} == set(
+        Options.__annotations__
+    )
 
 
 def test_help_shows_the_common_options_first():

@@ -97,7 +97,7 @@ def test_a_missing_file(tmp_path):
 
 @pytest.mark.parametrize(
     ("owner", "name", "code"),
-    [(Path, "replace", errno.EACCES), (text_files, "_write_rows", errno.ENOSPC)],
+    [(Path, "replace", errno.EACCES), (text_files, "write_rows", errno.ENOSPC)],
     ids=["locked", "disk full"],
 )
 def test_a_failed_write_keeps_the_earlier_result(owner, name, code, source, monkeypatch):

@@ -42,7 +42,7 @@ def _fitted(rows, scale):
     return reading, Fits(reading.reviews)
 
 
-def ranked(rows, finals=None, known=None, **options):
+def ranked(rows, finals=None, known=None, meanings=None, **options):
     """`known` holds fields of the panel. A final decision is a word, or a word and a note."""
     settings = settings_from(options)
     reading, fits = _fitted(tuple(rows), settings.scale)
@@ -51,7 +51,7 @@ def ranked(rows, finals=None, known=None, **options):
         name: FinalDecision(final) if isinstance(final, str) else FinalDecision(*final)
         for name, final in (finals or {}).items()
     }
-    return analyse(reading, settings, fits, typed)
+    return analyse(reading, settings, fits, typed, meanings)
 
 
 def by_id(result):

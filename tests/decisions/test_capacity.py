@@ -139,12 +139,16 @@ def test_final_decisions_take_their_money_first():
     assert "120 for 100" in notice(over, "too_many_accepts")
 
 
-def test_a_word_for_yes_that_spends_nothing_is_warned_of():
-    def warned(finals):
-        return notice(ranked(LADDER, finals, COSTS, budget=100), "final_is_no_accept")
-
-    assert "on A does not" in warned({"A": "Fund", "F": "Decline"})
-    assert not warned({"F": "Decline"}) and not warned({"A": "Reserve", "B": "accept"})
+def test_a_word_of_the_chairs_own_frees_no_money_and_spends_it_once_explained():
+    finals, untyped = {"A": "Fund", "F": "Decline"}, ranked(LADDER, {}, COSTS, budget=100)
+    result = ranked(LADDER, finals, COSTS, budget=100)
+    assert "A ('Fund') and F ('Decline')" in notice(result, "unknown_decision")
+    assert each(result, "p_accept") == each(untyped, "p_accept")
+    assert each(result, "outcome") == each(untyped, "outcome") | {"A": None, "F": None}
+    explained = ranked(LADDER, finals, COSTS, {"fund": "accept", "decline": "other"}, budget=100)
+    plain = ranked(LADDER, {"A": "accept", "F": "reject"}, COSTS, budget=100)
+    assert each(explained, "outcome") == each(plain, "outcome") | finals
+    assert explained.cuts[0].spent == plain.cuts[0].spent
 
 
 def test_a_request_above_the_whole_budget_is_named_and_can_be_passed_over():

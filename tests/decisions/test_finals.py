@@ -11,23 +11,25 @@ from xlcal.report.summary import decision_lines
 @pytest.mark.parametrize(
     ("words", "meant"),
     [
-        (["accept", " ACCEPTED ", "Accept (oral)"], "accept"),
-        (["Reject", "rejected"], "reject"),
+        (["accept", " ACCEPTED ", "Accept (oral)", "accept[short]", "Accept."], "accept"),
+        (["Reject", "rejected", "reject: out of scope", "Reject - see the mail"], "reject"),
         (["WITHDRAWN", "Desk-rejected", "disqualified"], "withdrawn"),
-        (["poster", "not accepted"], "other"),
-        ([None, "", " "], None),
+        (["poster", " Poster"], "other"),
+        ([None, "", " ", "not accepted", "acept", "conditional accept", "acceptable"], None),
+        (["accept?", "reject (?)", "Accept if shepherded, else reject", "accept/reject"], None),
+        (["accept - if shortened", "accept (oral) or reject", "rejecting", "withdrawing"], None),
     ],
 )
 def test_words(words, meant):
-    assert {meaning(word) for word in words} == {meant}
+    assert {meaning(word, {"poster": "other"}) for word in words} == {meant}
 
 
 def test_a_final_accept_takes_a_slot_from_the_last_in_line():
-    result = ranked(LADDER, {"F": ("Accept as talk", "Invited"), "A": (None, "Check")}, accept=3)
+    result = ranked(LADDER, {"F": ("Accept (talk)", "Invited"), "A": (None, "Check")}, accept=3)
     assert having(result, "accept") == {"A", "B", "F"}
     last = by_id(result)["F"]
     assert (last.final, last.note, last.proposal, last.rank) == (
-        "Accept as talk",
+        "Accept (talk)",
         "Invited",
         "reject",
         6,
@@ -41,10 +43,19 @@ def test_a_final_accept_takes_a_slot_from_the_last_in_line():
 
 @pytest.mark.parametrize(("word", "decision"), [("reject", "reject"), ("Poster", None)])
 def test_any_other_decision_frees_its_slot(word, decision):
-    result = ranked(LADDER, {"A": word}, accept=2)
+    result = ranked(LADDER, {"A": word}, meanings={"poster": "other"}, accept=2)
     assert having(result, "accept") == {"B", "C"}
     assert (by_id(result)["A"].decision, by_id(result)["A"].final) == (decision, word)
     assert f"1 {word.lower()}" in {line.key: line.text for line in decision_lines(result)}["finals"]
+
+
+def test_a_word_with_no_meaning_leaves_it_open_and_frees_nothing():
+    result = ranked(LADDER, {"A": "accept?", "F": "waitlist"}, accept=2)
+    assert each(result, "outcome") == {"A": None, "B": "accept", "F": None} | dict.fromkeys(
+        "CDE", "reject"
+    )
+    assert set(result.agenda) == having(result, "discuss") == {"A", "F"}
+    assert "2 to discuss, for 1 slot" in decision_lines(result)[0].text
 
 
 def test_chances_agenda_and_advice_are_for_the_rest():

@@ -35,7 +35,7 @@ WORDS = st.sampled_from(["accept", "Reject", "withdrawn", "poster"])
 )
 def test_decisions_fit_the_slots(rows, accept, method, bar, discuss, finals):
     options = {"method": method, "accept_above": bar, "reject_below": 1 - bar, "discuss": discuss}
-    result = ranked(rows, finals, accept=accept, **options)
+    result = ranked(rows, finals, meanings={"poster": "other"}, accept=accept, **options)
     papers = [s for s in result.submissions if not s.final]
     taken = sum(s.final == "accept" for s in result.submissions)
     slots = min(max(accept - taken, 0), len(papers))

@@ -31,9 +31,12 @@ def test_json_keys_are_only_added(arguments):
 @each_run
 def test_the_same_is_read(arguments):
     then, now = RESULTS[arguments], result_today(*arguments)
-    for key in ("file", "sha256", "areas", "system", "layout", "scale", "reviews_used", "skipped"):
+    for key in ("sha256", "system", "scale", "reviews_used", "skipped"):
         assert now["input"][key] == then["input"][key]
-    assert then["input"]["columns"].items() <= now["input"]["columns"].items()
+    if "--anonymous" not in arguments:  # which holds no text of the input's
+        for key in ("file", "areas", "layout"):
+            assert now["input"][key] == then["input"][key]
+        assert then["input"]["columns"].items() <= now["input"]["columns"].items()
     assert now["cuts"] == then["cuts"]
     for key in AS_READ:
         assert by_id(now["submissions"], key) == pytest.approx(by_id(then["submissions"], key))

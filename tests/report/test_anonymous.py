@@ -1,5 +1,6 @@
 """An anonymous copy, in each format."""
 
+import re
 import zipfile
 from pathlib import Path
 
@@ -25,33 +26,43 @@ def all_text(path):
 
 
 @pytest.mark.parametrize("ending", [".xlsx", ".json", ".csv"])
-def test_an_anonymous_result_names_nobody(ending, tmp_path):
-    people = [f"Quen{letter} Xyl{letter}" for letter in "abcdefghijkl"]
-    name = dict(zip((f"R{n}" for n in range(1, 9)), people, strict=False))
-    rows = [(name[who], paper, score) for who, paper, score in ROWS]
-    rows += [(people[8], "Apart", 3), (people[9], "S1", 4), (people[9], "S2", 4), rows[0]]
-    rows += [(people[0].upper(), "New", 2), (people[10], "S3", 1), (people[11], "S3", None)]
+def test_a_copy_holds_ids_titles_tracks_and_no_other_text(ending, tmp_path):
+    """Each text that must not be in the copy has the word quen in it."""
+    words = ["quen poor", "quen fair", "quen good", "quen great"]
     rows = [
-        [
-            *row,
-            f"{row[0][:5].lower()}@example.org",
-            f"A reply to {people[1]}",
-            f"Area of {people[2]}",
-        ]
-        for row in rows
+        [f"Quen {who}", paper, f"On {paper}", "Room A", f"quen{who}@example.org", f"quen {paper}"]
+        + [words[int(score) % 4], words[n % 4], "quen said so"]
+        for n, (who, paper, score) in enumerate(ROWS)
     ]
-    rows.append([None, f"By {people[3]}"])
-    headings = ["Reviewer", "Paper", "Score", "Email", "Title", "Track"]
-    source = write_xlsx(tmp_path / "from_quenb.xlsx", Xylc=[["x"]], Quend=[headings, *rows])
-    options = {"accept": 10, "drop_reviewers": [people[10]]}
+    rows += [["Quen late", "S1", "On S1", "Room A", "", "quen S1", "ask quen", "ask quen"], rows[0]]
+    headings = ["Reviewer", "Paper", "Title", "Track", "Email", "Authors", "Quen idea", "Quen demo"]
+    sheets = {
+        "Quen old": [["quen"]],
+        "Quen": [["Scores, by Quen"], [*headings, "Quen only"], *rows],
+    }
+    source = write_xlsx(tmp_path / "from_quen.xlsx", **sheets)
+    options = {
+        **{"accept": "Room A=10", "drop_reviewers": ["Quen R2"], "not_reviewed": "ask quen"},
+        **{"scale": ",".join(words), "criteria": "Quen idea=2,Quen demo", "ignore": "Quen old"},
+    }
     named, hidden = (xlcal.rank_file(source, anonymous=flag, **options) for flag in (False, True))
     assert "quen" in all_text(saved(named, tmp_path, ending)).lower()
-    text = all_text(saved(hidden, tmp_path, ending)).lower()
-    assert not any(part in text for part in ("quen", "xyl", "example.org"))
+    text = all_text(saved(hidden, tmp_path, ending))
+    assert not re.search(r"(?i)\bquen|_quen|example\.org", text)
+    assert "On S1" in text and "Room A" in text
     assert [s.combined for s in hidden.submissions] == pytest.approx(
         [s.combined for s in named.submissions]
     )
     assert [s.decision for s in hidden.submissions] == [s.decision for s in named.submissions]
+
+
+def test_a_title_that_names_a_member_is_not_singled_out(tmp_path):
+    rows = [
+        [who.replace("R1", "Ada Quorn"), paper, x, f"Quorn's {paper}"] for who, paper, x in ROWS
+    ]
+    source = write_xlsx(tmp_path / "in.xlsx", [["Reviewer", "Paper", "Score", "Title"], *rows])
+    papers = xlcal.rank_file(source, anonymous=True).submissions
+    assert all(paper.title == f"Quorn's {paper.id}" for paper in papers)
 
 
 def test_anonymous_copies_of_every_export(tmp_path):
@@ -59,15 +70,6 @@ def test_anonymous_copies_of_every_export(tmp_path):
         result = xlcal.rank_file(source, anonymous=True, accept=4)
         text = all_text(saved(result, tmp_path, ".xlsx"))
         assert not any(part in text for part in ("Reviewer 0", "Reviewer_0", "example.org"))
-
-
-def test_a_quota_for_a_track_that_bears_a_reviewers_name_holds_and_is_masked(tmp_path):
-    rows = [[who.replace("R1", "Ada Quorn"), *rest, "Quorn room"] for who, *rest in ROWS]
-    headings = ["Reviewer", "Paper", "Score", "Track"]
-    source = write_xlsx(tmp_path / "in.xlsx", Reviews=[headings, *rows])
-    result = xlcal.rank_file(source, accept="Quorn room=3", anonymous=True)
-    assert result.cuts[0].slots == 3
-    assert "Quorn" not in all_text(saved(result, tmp_path, ".json"))
 
 
 @pytest.mark.parametrize(

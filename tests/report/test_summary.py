@@ -6,7 +6,7 @@ import pytest
 
 from tests.decisions.panels import BIASED, LADDER, by_id, ranked
 from xlcal.report.provenance import methods_paragraph, provenance_lines
-from xlcal.report.summary import advice_lines, decision_lines, hotcrp_line
+from xlcal.report.summary import advice_lines, decision_lines
 from xlcal.report.terminal import report
 from xlcal.results import Change
 
@@ -52,17 +52,10 @@ def test_the_record_hides_names_in_an_anonymous_copy():
         assert ("Vera" in settings, "Ulf" in settings) == (not anonymous,) * 2
 
 
-def test_what_the_file_for_hotcrp_leaves_out_is_said():
-    result = ranked(LADDER, {"A": "withdrawn", "B": "poster"}, accept=1)
-    assert hotcrp_line(result) == (
-        "1 to accept and 3 to reject, without the 1 withdrawn and 1 with another final decision"
-    )
-
-
 def test_the_terminal_stays_short_however_much_has_changed():
     changes = tuple(Change(f"S{n}", 20, 3, "reject", "accept", "A review came.") for n in range(30))
     text = report(replace(ranked(BIASED, accept=12), changes=changes))
-    assert "S0: rank 20 to 3. A review came." in text and "and 25 more" in text
+    assert "S0: A review came." in text and "and 25 more" in text
     assert len(text.splitlines()) < 40
 
 

@@ -76,16 +76,6 @@ def test_the_json_follows_the_chair(tmp_path):
     assert document["submissions"][0]["p_first"] > 0.9
 
 
-def test_hotcrp_gets_final_decisions_first_and_nothing_withdrawn(tmp_path):
-    finals = {"A": "withdrawn", "B": "poster", "C": "REJECT", "F": "Accept (talk)"}
-    path = tmp_path / "decisions.csv"
-    assert text_files.write_hotcrp(ranked(LADDER, finals, accept=2), path) == 4
-    assert path.read_text("utf-8").split() == [
-        "paper,action,decision",
-        *("C,decision,reject", "D,decision,accept", "E,decision,reject", "F,decision,accept"),
-    ]
-
-
 def test_text_stays_text_in_csv_and_negative_numbers_stay_numbers(tmp_path):
     risky, harmless = ["=1+1", "+A1", "-2+3", "@SUM(A1)"], ['a "b", c', "007"]
     rows = [(who, name, -n) for who in "AB" for n, name in enumerate(risky + harmless)]

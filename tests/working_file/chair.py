@@ -1,9 +1,12 @@
 """A made-up conference, and what its chair does to a result workbook."""
 
+import csv
 import io
 import json
 import random
+import shlex
 from contextlib import contextmanager
+from pathlib import Path
 
 import openpyxl
 from openpyxl.utils import get_column_letter
@@ -108,3 +111,75 @@ def type_into(path, columns, sheet="Decisions"):
                 table = Cells(page.values)
             for name, value in values.items():
                 page[table.address(name, heading)] = value
+
+
+def setting_cell(sheet, label):
+    return next(row[1] for row in sheet.iter_rows() if row[0].value == label)
+
+
+def set_settings(path, **values):
+    with editing(path) as workbook:
+        for label, value in values.items():
+            setting_cell(workbook["Settings"], label.replace("_", " ")).value = value
+
+
+def set_words(path, answers):
+    """Say what each word means, beside the word if Settings has it already."""
+    with editing(path) as workbook:
+        sheet = workbook["Settings"]
+        top = setting_cell(sheet, "Your word").row
+        for word, answer in answers.items():
+            rows = range(top + 1, top + 200)
+            row = next(n for n in rows if sheet.cell(n, 1).value in (word, None))
+            sheet.cell(row, 1).value, sheet.cell(row, 2).value = word, answer
+
+
+def table(path, sheet):
+    headings, *rows = openpyxl.load_workbook(path, data_only=True)[sheet].values
+    return [dict(zip(headings, row, strict=True)) for row in rows]
+
+
+def scores(path):
+    rows = table(path, "Reviews")
+    return {(r["Reviewer"], r["Submission"]): r["Score"] for r in rows if r["Score"] is not None}
+
+
+def type_score(path, reviewer, submission, score, heading="Score"):
+    """Into the review's row, or a new one."""
+    with editing(path) as workbook:
+        sheet = workbook["Reviews"]
+        rows = [row[:2] for row in sheet.values]
+        if (reviewer, submission) not in rows:
+            sheet.append([reviewer, submission])
+            rows.append((reviewer, submission))
+        column = [cell.value for cell in sheet[1]].index(heading) + 1
+        sheet.cell(rows.index((reviewer, submission)) + 1, column).value = score
+
+
+def history(path, kind):
+    """Oldest first, as pairs of a submission and the text."""
+    rows = reversed(table(path, "History"))
+    return [(row["Submission"], row["Details"]) for row in rows if row["What"] == kind]
+
+
+def answers(*arguments):
+    """The commands that a question offers. Nothing may have been written."""
+    before = {
+        path: path.read_bytes() for path in arguments if isinstance(path, Path) and path.is_file()
+    }
+    lines = map(str.strip, refused(*arguments).splitlines())
+    assert {path: path.read_bytes() for path in before} == before
+    return [
+        shlex.split(line)[1:]
+        for line in lines
+        if line.startswith(("xlcal process", "xlcal update"))
+    ]
+
+
+def upload(result, *arguments):
+    """What would be sent to HotCRP."""
+    target = result.with_name("upload.csv")
+    succeed("update", result, *arguments, "--hotcrp", target)
+    return {
+        row["paper"]: row["decision"] for row in csv.DictReader(target.read_text().splitlines())
+    }

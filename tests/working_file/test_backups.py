@@ -18,8 +18,8 @@ ENDINGS = [".xlsx", ".csv", ".json"]
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_a_script_piles_up_nothing(ending, source):
     target, upload = source.with_name(f"out{ending}"), source.with_name("upload.csv")
-    for seed, slots in enumerate((3, 4)):
-        export(source, conference(seed))
+    for count, slots in ((30, 3), (36, 4)):
+        export(source, conference()[:count])
         said = succeed("process", source, "--accept", slots, "-o", target, "--hotcrp", upload)
     assert "Backup" not in said
     assert sorted(os.listdir(source.parent)) == [target.name, "reviews.csv", "upload.csv"]
@@ -118,7 +118,31 @@ def test_a_killed_run_leaves_the_old_file_whole(tmp_path):
         "replace_keeping(pathlib.Path(sys.argv[1]), lambda d: (d.write_text('ha'), os._exit(9)))"
     )
     assert subprocess.run([sys.executable, "-c", script, target]).returncode == 9
-    assert target.read_text() == "earlier"
+    assert target.read_text() == "earlier" and len(os.listdir(tmp_path)) == 2
+    replace_keeping(tmp_path / "next.csv", lambda draft: draft.write_text("next"))
+    assert sorted(os.listdir(tmp_path)) == ["next.csv", "out.csv"]
+
+
+def test_the_draft_of_a_run_that_is_still_going_stays(tmp_path):
+    def slow_run(draft):
+        draft.write_text("slow")
+        replace_keeping(tmp_path / "quick.csv", lambda other: other.write_text("quick"))
+
+    replace_keeping(tmp_path / "slow.csv", slow_run)
+    assert (tmp_path / "slow.csv").read_text() == "slow"
+
+
+@pytest.mark.parametrize("command", ["update", "process"])
+def test_a_run_that_drops_one_review_keeps_a_backup(command, result, source):
+    before = result.read_bytes()
+    succeed(command, *[result] * (command == "update"), export(source, conference()[1:]))
+    assert [result.with_name(name).read_bytes() for name in backups(result)] == [before]
+
+
+def test_an_anonymous_copy_over_an_untouched_result_keeps_its_reviews(result):
+    before = result.read_bytes()
+    succeed("update", result, "--anonymous")
+    assert [result.with_name(name).read_bytes() for name in backups(result)] == [before]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")

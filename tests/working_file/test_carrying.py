@@ -12,6 +12,7 @@ import xlcal
 from tests.working_file.chair import (
     PEOPLE,
     Cells,
+    answers,
     as_json,
     backups,
     cells,
@@ -19,6 +20,7 @@ from tests.working_file.chair import (
     editing,
     export,
     refused,
+    set_words,
     succeed,
     type_into,
 )
@@ -34,6 +36,7 @@ TYPED = {
     "Note": {"1": "Best paper?", "7": "Ask Zoë\nby Friday"},
     "Room": {"1": "Aula", "2": 204},
 }
+PLAIN = {"1": "accept", "2": "open", "12": "reject"}
 
 
 def typed(path):
@@ -165,9 +168,9 @@ def test_what_cannot_be_carried_is_named_with_its_backup(edited):
 def test_a_renamed_column_of_decisions_is_kept_and_warned_of(edited):
     with editing(edited) as workbook:
         table = Cells(workbook["Decisions"].values)
-        workbook["Decisions"].cell(table.top, table.headings.index("Final decision") + 1, "Outcome")
+        workbook["Decisions"].cell(table.top, table.headings.index("Final decision") + 1, "Verdict")
     assert "had no column 'Final decision'" in succeed("update", edited)
-    assert cells(edited).filled("Outcome") == TYPED["Final decision"]
+    assert cells(edited).filled("Verdict") == TYPED["Final decision"]
 
 
 @pytest.mark.parametrize("deleted", ["rows", "sheet"])
@@ -223,7 +226,7 @@ def test_a_result_that_cannot_be_read_safely_is_left_alone(fault, edited, source
         elif fault == "Clear one of them":
             sheet.append(list((table.rows["1"] | {"Final decision": "reject"}).values()))
         else:
-            workbook.defined_names["xlcal_result_format"].attr_text = "2"
+            workbook.defined_names["xlcal_result_format"].attr_text = "3"
     before = edited.read_bytes()
     assert fault in refused("update", edited)
     assert fault in refused("process", source)
@@ -271,7 +274,7 @@ def test_only_the_same_panel_inherits(first, second, titles, is_same, source):
     result, without = source.with_name("reviews.calibrated.xlsx"), () if titles else ["Title"]
     succeed("process", export(source, first, without))
     type_into(result, {"Final decision": {"1": "accept"}})
-    said = succeed("process", export(source, second, without))
+    said = succeed("process", export(source, second, without), "--replace")
     assert cells(result).filled("Final decision") == ({"1": "accept"} if is_same else {})
     assert ("another panel" in said) != is_same
     assert cells(source.with_name(*backups(result))).filled("Final decision") == {"1": "accept"}
@@ -281,7 +284,11 @@ def test_update_refuses_another_panel_and_doubts_new_scores(edited, source):
     export(source, with_strangers(conference(seed=1)))
     assert "not of the panel" in refused("update", edited, source)
     export(source, rescored(conference()), without=["Title"])
-    assert "check that this is the same panel" in succeed("update", edited, source)
+    same, other = answers("update", edited, source)
+    succeed(*other, "-o", aside := edited.with_name("aside.xlsx"))
+    assert typed(aside)["Final decision"] == {}
+    assert cells(aside, "Set aside").rows["1 (Private Routing)"]["Final decision"] == "Accept"
+    succeed(*same)
     assert typed(edited) == TYPED
 
 
@@ -290,12 +297,59 @@ def test_two_edited_results_are_not_merged_in_silence(edited, source):
     said = succeed("update", other, "-o", edited)
     [backup] = backups(edited)
     assert f"What was typed there is in {backup}" in said
-    assert "does not merge" not in succeed("update", other, "-o", edited)
+    assert "edited too" not in succeed("update", other, "-o", edited)
 
 
-def test_a_changed_title_is_pointed_out(edited, source):
-    export(source, [row | {"Title": "New"} if row["Paper"] == "2" else row for row in conference()])
-    assert "The title has changed for 2." in succeed("update", edited, source)
+def retitled(title, more=0):
+    changed = {"Title": title}
+    return [
+        row | changed | {"Score": row["Score"] + more} if row["Paper"] == "2" else row
+        for row in conference()
+    ]
+
+
+@pytest.mark.parametrize("reviews", [retitled("New"), retitled("On Private Caches", more=-1)])
+def test_a_new_title_with_the_same_scores_or_the_same_words_is_no_question(reviews, edited, source):
+    succeed("update", edited, export(source, reviews))
+    assert typed(edited) == TYPED
+
+
+def test_a_new_title_with_new_scores_is_a_question(edited, source):
+    said = refused("update", edited, export(source, retitled("New", more=-1)))
+    assert "2 now has the title 'New', not 'Private Caches'" in said
+
+
+def shifted(reviews, gone):
+    return [
+        row | {"Paper": str(int(row["Paper"]) - (int(row["Paper"]) > gone))}
+        for row in reviews
+        if row["Paper"] != str(gone)
+    ]
+
+
+def test_all_that_names_a_submission_follows_its_title_there_and_back(edited, source):
+    barred = next(row for row in conference() if row["Paper"] == "9")
+    conflicts = export(
+        source.with_name("coi.csv"), [{"Reviewer": barred["Reviewer"], "Submission": "9"}]
+    )
+    succeed("update", edited, "--conflicts", conflicts, "--drop-submission", 5)
+    before = as_json(edited)["submissions"]
+    succeed("update", edited, export(source, shifted(conference(), gone=1)))
+    after = as_json(edited)["submissions"]
+    for key in ("title", "final", "note", "scores"):
+        assert [after[str(n - 1)][key] for n in range(2, 13)] == [
+            before[str(n)][key] for n in range(2, 13)
+        ]
+    succeed("update", edited, export(source, conference()))
+    assert as_json(edited)["submissions"] == before
+
+
+def test_ids_that_shift_with_no_titles_are_a_question(source):
+    result = source.with_name("out.xlsx")
+    succeed("process", export(source, conference(), ["Title"]), "-o", result)
+    type_into(result, {"Final decision": {"11": "accept"}})
+    export(source, shifted(conference(), gone=10), ["Title"])
+    assert "11 now has other reviews" in refused("update", result, source)
 
 
 @pytest.mark.parametrize("with_file", [False, True])
@@ -314,7 +368,7 @@ def test_an_anonymous_copy_holds_decisions_and_nothing_private(with_file, edited
     ]
     assert [word for word in private if word in all_text(edited)] == private[:-1]
     assert [word for word in private if word in all_text(copy)] == []
-    assert cells(copy).filled("Final decision") == TYPED["Final decision"]
+    assert cells(copy).filled("Final decision") == PLAIN
     assert "anonymous copy" in refused("update", copy)
 
 
@@ -324,16 +378,25 @@ def test_an_anonymous_copy_over_the_working_file_keeps_that(command, edited, sou
     said = succeed(command, edited if command == "update" else source, "--anonymous")
     assert "no notes" in said and "backup-2" in said
     assert typed(edited.with_name("reviews.calibrated.backup-2.xlsx")) == TYPED
-    assert cells(edited).filled("Final decision") == TYPED["Final decision"]
+    assert cells(edited).filled("Final decision") == PLAIN
 
 
-def test_an_anonymous_decision_names_no_reviewer(result):
-    conflicts = export(result.with_name("coi.csv"), [{"Reviewer": "Gus Roy", "Submission": "3"}])
-    succeed("update", result, "--conflicts", conflicts)
-    words = {"1": "Accept, Chen to shepherd", "2": "poster", "3": "reject (Gus was out)"}
+def test_an_anonymous_decision_is_only_its_meaning(result):
+    words = {"1": "Accept (Chen)", "2": "poster", "3": "fund", "4": "ask Gus", "5": "Desk reject"}
     type_into(result, {"Final decision": words})
-    papers = as_json(result, "--anonymous")["submissions"]
-    assert [papers[name]["final"] for name in words] == ["accept", "poster", "reject"]
+    set_words(result, {"poster": "no", "fund": "yes"})
+    named, papers = as_json(result)["submissions"], as_json(result, "--anonymous")["submissions"]
+    assert [papers[n]["final"] for n in words] == ["accept", "other", "accept", "open", "withdrawn"]
+    assert [papers[n]["decision"] for n in named] == [named[n]["decision"] for n in named]
+
+
+def test_process_asks_before_it_lets_a_withdrawn_paper_back_into_a_meeting(edited, source):
+    succeed("update", edited, "--drop-submission", 3)
+    stays_out, counts = answers("process", source, "--accept", 4)
+    succeed(*stays_out)
+    assert cells(edited).filled("Final decision")["3"] == "withdrawn"
+    succeed(*counts)
+    assert typed(edited) == TYPED
 
 
 def test_process_says_that_it_forgets_a_withdrawal(result, source):
@@ -352,4 +415,5 @@ def test_an_id_that_became_a_number_is_still_known(source):
 def test_the_json_follows_the_entries(edited):
     papers = as_json(edited)["submissions"]
     assert (papers["1"]["final"], papers["1"]["note"]) == ("Accept", "Best paper?")
-    assert (papers["2"]["final"], papers["2"]["decision"]) == ("poster", None)
+    assert (papers["2"]["final"], papers["2"]["decision"]) == ("poster", "discuss")
+    assert [papers[name]["outcome"] for name in ("1", "2", "12")] == ["accept", None, "reject"]

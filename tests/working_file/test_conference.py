@@ -4,7 +4,16 @@ import csv
 
 from openpyxl.utils import get_column_letter
 
-from tests.working_file.chair import Cells, as_json, backups, cells, conference, export, succeed
+from tests.working_file.chair import (
+    Cells,
+    as_json,
+    backups,
+    cells,
+    conference,
+    export,
+    history,
+    succeed,
+)
 
 
 def meet(calc, result, columns):
@@ -39,13 +48,13 @@ def test_a_conference(calc, tmp_path):
         row |= {"8": {"Score": 9}, "2": {"Status": "withdrawn"}}.get(row["Paper"], {})
     said = succeed("update", result, export(tmp_path / "second.csv", reviews))
     assert "3 reviews changed" in said and "Not carried" not in said
-    causes = cells(result, "Changes").filled("What changed, and why")
-    assert "Rose above the cut" in causes["8"] and "Withdrawn" in causes["2"]
+    assert "Is now in line" in dict(history(result, "Crossed the cut"))["8"]
+    assert ("2", "'withdrawn'.") in history(result, "Decision")
 
     finals = {"1": "Accept", "3": "accept (oral)", "8": "accept", "15": "ACCEPT", "4": "reject"}
     finals |= {"5": "poster", "6": "Withdrawn"}
     tally = meet(calc, result, {"Final decision": finals})
-    assert [tally[key] for key in ("Used", "Left", "Withdrawn", "Other words")] == [4, 2, 2, 1]
+    assert [tally[key] for key in ("Used", "Left", "Withdrawn", "No meaning yet")] == [4, 2, 2, 1]
 
     # A late review comes with the third export, and the chair runs the first command again.
     third = export(tmp_path / "third.csv", [*reviews, late])
@@ -59,6 +68,10 @@ def test_a_conference(calc, tmp_path):
     # A co-chair has nothing but the workbook, and fills the last two slots.
     for name in ("first", "second", "third"):
         (tmp_path / f"{name}.csv").unlink()
+    calc.open(result, False, recalculate=False)
+    assert calc.read()["Settings"][11][0] == "poster"
+    calc.type("Settings", "B12", "no")
+    calc.save(result)
     open_chances = [
         p["p_accept"] for p in as_json(result)["submissions"].values() if not p["final"]
     ]

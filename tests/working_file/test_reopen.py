@@ -226,10 +226,13 @@ def test_refusals_say_what_to_do(result, source):
     assert "give the file of reviews" in refused("update", result, "--score-column", "Merit")
     assert "holds no scores for 'Idea'" in refused("update", result, "--criteria", "Idea,Demo")
     assert "would overwrite" in refused("update", result, source, "-o", source)
+    assert "needs a result and a file" in refused("update", result, "--add")
+    with editing(result) as workbook:
+        workbook["Reviews"]["C1"] = "Mark"
+    assert "no longer has its sheet Reviews" in refused("update", result)
     with editing(result) as workbook:
         del workbook["Reviews"]
-    assert "no longer has its sheet Reviews" in refused("update", result)
-    succeed("update", result, source)
+    assert "36 reviews" in succeed("update", result)
 
 
 def test_a_result_of_the_last_release_can_be_updated(tmp_path):

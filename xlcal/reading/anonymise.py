@@ -78,7 +78,7 @@ def _receipt(receipt: Receipt) -> Receipt:
         is_grid=False,  # or the reviewers would stay in the grid's order
         shape="a grid" if receipt.is_grid else "a list",
         system=receipt.system,
-        columns={},
+        columns=dict.fromkeys(receipt.columns, ""),
         scale_assumed=receipt.scale_assumed,
         reviews_used=receipt.reviews_used,
         skipped={"not counted": skipped} if skipped else {},

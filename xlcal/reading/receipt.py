@@ -102,6 +102,7 @@ class Reading:
     # for one that the chair typed in, and that no file holds.
     originals: Mapping[Pair, Review | None] = field(default_factory=dict)
     added: frozenset[Pair] = frozenset()  # these came in a file of further reviews
+    further_sources: tuple[Source, ...] = ()  # those files, which the receipt has too
 
     @property
     def reviews(self) -> Reviews:

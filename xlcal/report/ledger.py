@@ -34,6 +34,7 @@ class HowRead:
     """What a run from the workbook alone cannot find out again."""
 
     sources: list[Source] = field(default_factory=list)
+    further_sources: list[Source] = field(default_factory=list)  # of the reviews that were added
     is_grid: bool = False
     direction_stated: bool = False
     assumed: list[Assumption] = field(default_factory=list)
@@ -99,7 +100,8 @@ def ledger_of(reading: Reading) -> Ledger:
             noun=panel.noun,
         ),
         how_read=HowRead(
-            sources=list(receipt.sources),
+            sources=[each for each in receipt.sources if each not in reading.further_sources],
+            further_sources=list(reading.further_sources),
             is_grid=receipt.is_grid,
             direction_stated=receipt.direction_stated,
             assumed=list(receipt.assumed),

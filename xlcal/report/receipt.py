@@ -104,7 +104,7 @@ def _amounts(result: Result) -> Message:
 
 
 def _layout(read: Receipt) -> Message:
-    columns = ", ".join(f"{role} '{heading}'" for role, heading in read.columns.items())
+    columns = ", ".join(f"{role} '{heading}'" for role, heading in read.columns.items() if heading)
     return Message(
         "{system} export, {shape}{columns}" if read.system else "{shape:^}{columns}",
         system=read.system,

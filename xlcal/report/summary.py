@@ -119,6 +119,8 @@ def _doubt(result: Result, front_end: FrontEnd) -> Iterator[Line]:
         for kind in ("lean accept", "toss-up", "lean reject")
         if count[kind]
     ]
+    if unclear := count["accept"] + count["reject"] + count[None]:
+        kinds.append(f"{unclear:,} whose final decision is unclear")
     sentences = [f"{listed(kinds)}."] if kinds else []
     by_item = result.doubt.by_item
     if (most := result.settings.discuss) is not None:

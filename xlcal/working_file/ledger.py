@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from xlcal.notices import InputError
 from xlcal.reading.receipt import Pair, Review
-from xlcal.report.ledger import Correction, Facts, Ledger
+from xlcal.report.ledger import Correction, Facts, HowRead, Ledger
 from xlcal.scale import Scale, folded
 from xlcal.working_file.clashes import Clashes
 
@@ -59,10 +59,14 @@ def following_export(old: Ledger, new: Ledger, clashes: Clashes, keeps_added: bo
             continue
         if not (is_revised and _takes_theirs(clashes, pair, typed, now)):
             originals[pair] = now
-            _put(reviews, pair, typed)
+            put(reviews, pair, typed)
     kept = {submission for _, submission in reviews} - set(new.facts.submissions)
     facts = _joined(_renamed_facts(old.facts, lambda name: name * (name in kept), str), new.facts)
-    return amended(replace(new, facts=facts), reviews, originals, added | set(new.added))
+    further = [*old.how_read.further_sources * bool(added), *new.how_read.further_sources]
+    how_read = replace(new.how_read, further_sources=list(dict.fromkeys(further)))
+    return amended(
+        replace(new, facts=facts, how_read=how_read), reviews, originals, added | set(new.added)
+    )
 
 
 def with_added(old: Ledger, more: Ledger, clashes: Clashes) -> Ledger:
@@ -83,9 +87,10 @@ def with_added(old: Ledger, more: Ledger, clashes: Clashes) -> Ledger:
             originals.pop(pair, None)
             added |= {pair} - in_files.keys()
     first, second = old.how_read, more.how_read
+    further = [*first.further_sources, *second.sources, *second.further_sources]
     how_read = replace(
         first,
-        sources=list(dict.fromkeys([*first.sources, *second.sources])),
+        further_sources=[each for each in dict.fromkeys(further) if each not in first.sources],
         warnings=first.warnings + [each for each in second.warnings if each not in first.warnings],
         as_read=[*first.as_read, *second.as_read][-_MOST_SHEETS_AS_READ:],
     )
@@ -107,10 +112,24 @@ def with_corrections_of(mine: Ledger, theirs: Ledger, clashes: Clashes) -> Ledge
             continue
         if is_same_review(own, original, mine) or _takes_theirs(clashes, pair, own, typed):
             originals[pair] = in_files.get(pair)
-            _put(reviews, pair, typed)
+            put(reviews, pair, typed)
             if is_same_review(typed, originals[pair], mine):
-                _put(reviews, pair, originals.pop(pair))
+                put(reviews, pair, originals.pop(pair))
     return amended(mine, reviews, originals, mine.added)
+
+
+def only_added(ledger: Ledger) -> Ledger:
+    """Give the reviews that came in files of further reviews, as those files have them."""
+    in_files = ledger.as_in_files()
+    own = {name for _, name in ledger.added} - {
+        name for _, name in in_files.keys() - set(ledger.added)
+    }
+    return Ledger(
+        [in_files[pair] for pair in ledger.added],
+        ledger.scale,
+        _renamed_facts(ledger.facts, lambda name: name * (name in own), str),
+        HowRead(ledger.how_read.further_sources),
+    )
 
 
 def without_corrections(ledger: Ledger) -> Ledger:
@@ -181,7 +200,7 @@ def _takes_theirs(clashes: Clashes, pair: Pair, mine: Review | None, theirs: Rev
     return clashes.takes_theirs(what, score_text(mine), score_text(theirs), pair[1])
 
 
-def _put(reviews: dict[Pair, Review], pair: Pair, review: Review | None) -> None:
+def put(reviews: dict[Pair, Review], pair: Pair, review: Review | None) -> None:
     if review:
         reviews[pair] = review
     else:

@@ -129,7 +129,9 @@ def _with_export(
                 count=len(ledger.added),
             )
         )
-    receipt = replace(reading.receipt, reviews_used=amended.receipt.reviews_used)
+    receipt = replace(
+        reading.receipt, reviews_used=amended.receipt.reviews_used, sources=amended.receipt.sources
+    )
     amended = replace(amended, receipt=receipt, notices=tuple(notices), paths=reading.paths)
     return Reopened(copy, amended, settings, sources)
 

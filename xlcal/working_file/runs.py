@@ -20,7 +20,7 @@ from xlcal.sheets.cells import Source
 from xlcal.sheets.values import label
 from xlcal.working_file.backups import is_untouched, is_xlsx, next_backup
 from xlcal.working_file.carry_over import against_export, carried_over, with_remarks
-from xlcal.working_file.clashes import Clashes
+from xlcal.working_file.clashes import Clashes, Outcomes
 from xlcal.working_file.reopen import Reopened, Request, reopened
 from xlcal.working_file.same_panel import Likeness, likeness, matched
 from xlcal.working_file.saving import Output, check_output
@@ -30,6 +30,7 @@ from xlcal.working_file.working_copy import DROPS, WorkingCopy, combined, merged
 Progress = Callable[[str], None]
 
 _DAMAGED = ("damaged_result", "damaged_file")
+_IF_FORGOTTEN = Outcomes("What was left out stays out.", "What was left out counts again.")
 
 
 def work_out(
@@ -175,11 +176,11 @@ def _with_only_typed_options(
     """`process` forgets stored options, but asks before that lets anyone back into a meeting."""
     options, conflicts = combined({}, copy.typed_options), copy.ledger.how_read.listed_conflicts
     forgotten = _forgotten(copy, settings)
-    if forgotten and copy.is_worked_in:
-        what = str(Message("What was left out by {options}", options=list(map(Option, forgotten))))
-        if clashes.takes_theirs(what, "it stays out", "letting it back in"):
-            forgotten = []
-    else:
+    text = Message(
+        "The result was made with {options}, and this command lacks that.",
+        options=list(map(Option, forgotten)),
+    )
+    if not (forgotten and copy.is_worked_in) or clashes.gives_way(str(text), _IF_FORGOTTEN):
         forgotten = []
     options |= {name: copy.options[name] for name in forgotten if name in DROPS}
     how_read = replace(

@@ -43,7 +43,9 @@ def attempt_on(ledger: Ledger, settings: Settings, changed: Collection[str], are
     ]
     found = with_listed_conflicts(Found([table], raw, findings), settings, listed_conflicts(ledger))
     once = {name: () for name in ("not_reviewed", "read_as", "out_of") if name not in changed}
-    tried = attempt(found, settings.with_options(once), how_read.sources)
+    tried = attempt(
+        found, settings.with_options(once), [*how_read.sources, *how_read.further_sources]
+    )
     if tried.reading is None:
         return replace(tried, settings=settings)
     receipt = replace(
@@ -62,6 +64,7 @@ def attempt_on(ledger: Ledger, settings: Settings, changed: Collection[str], are
         pointed=tuple(how_read.pointed),
         originals=dict(ledger.corrections),
         added=frozenset(ledger.added),
+        further_sources=tuple(how_read.further_sources),
     )
     return Attempt(reading, settings, tried.doubts)
 

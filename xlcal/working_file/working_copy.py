@@ -14,7 +14,7 @@ from xlcal.report.workbook.settings_sheet import ANSWERS, ROWS, setting_cells
 from xlcal.scale import folded
 from xlcal.settings import KINDS_OF_CUT, Options, settings_from
 from xlcal.working_file import ledger
-from xlcal.working_file.clashes import Clashes
+from xlcal.working_file.clashes import Clashes, Outcomes
 from xlcal.working_file.same_panel import Likeness, Match, likeness, matched
 from xlcal.working_file.stored_result import StoredResult
 from xlcal.working_file.typed.entries import read_entries
@@ -25,6 +25,10 @@ T = TypeVar("T")
 
 # A later withdrawal must not bring an earlier one back, so these add to what is stored.
 DROPS = ("drop_reviewers", "drop_submissions")
+_IF_ANOTHER = Outcomes(
+    "It is the same submission, and keeps what you typed.",
+    "It is another, and what you typed is set aside.",
+)
 
 
 @dataclass(frozen=True)
@@ -92,10 +96,11 @@ class WorkingCopy:
         others = []
         for name in (name for name in match.doubtful if name in at_stake):
             before, now = self.titles.get(name), new.facts.titles.get(match.doubtful[name])
-            sign = f"the title {now!r}" if before and now else "other reviews"
-            what = f"What you typed for {name}" + (f" ({before!r})" if before else "")
-            if clashes.takes_theirs(
-                what, "it still holds", f"setting it aside, as {name} now has {sign}", name
+            sign = (
+                f"has the title {now!r}, not {before!r}" if before and now else "has other reviews"
+            )
+            if clashes.gives_way(
+                f"{name} now {sign}, so it may be another submission.", _IF_ANOTHER, name
             ):
                 others.append(name)
         return self.renamed(match.displacing(others, self.titles))
@@ -155,6 +160,8 @@ def merged(mine: WorkingCopy, theirs: WorkingCopy, clashes: Clashes) -> WorkingC
     reviews = mine.ledger
     if has_news and not is_later:
         reviews = ledger.with_added(reviews, theirs.ledger, clashes)
+    elif theirs.ledger.added:
+        reviews = ledger.with_added(reviews, ledger.only_added(theirs.ledger), clashes)
     listed = [*reviews.how_read.listed_conflicts, *theirs.ledger.how_read.listed_conflicts]
     how_read = replace(reviews.how_read, listed_conflicts=list(dict.fromkeys(listed)))
     taken = {} if is_anonymous else _their_options(mine.options, theirs.options, clashes)

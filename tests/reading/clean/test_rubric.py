@@ -158,7 +158,7 @@ def test_a_dropped_reviewers_reviews_are_kept_apart():
     reading = cleaned(draft([*PARTS, ("Cy", "A", 80, 60)], EQUAL), scale="1:5", drop_reviewers="Cy")
     (review,) = reading.dropped
     assert (*review[:3], review.criteria, review.place) == ("Cy", "A", 70, (80, 60), "Scores!C8")
-    assert np.isnan(review.confidence)
+    assert review.confidence is None
     assert reading.receipt.skipped == {"from a dropped reviewer": 1}
 
 

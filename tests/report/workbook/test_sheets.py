@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 import xlcal
-from tests.working_file.chair import Cells, cells, conference, export, succeed, type_into
+from tests.working_file.chair import Cells, cells, conference, export, set_words, succeed, type_into
 from xlcal.report.workbook import table_xml
 
 HOSTILE = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "<r><t>&</r>", "{=A1}", "http://example.org", "007"]
@@ -45,7 +45,10 @@ def test_the_sheets_show_the_result(tmp_path):
     result = xlcal.rank_reviews(reviews, accept=4)
     workbook = saved(result, tmp_path)
     shown = [sheet.title for sheet in workbook if sheet.sheet_state == "visible"]
-    assert shown == ["Summary", "Decisions", "Agenda", "Charts", "Ranking", "Reviewers", "Reviews"]
+    assert shown == [
+        *("Summary", "Decisions", "Agenda", "Settings", "Charts", "Ranking", "Reviewers"),
+        *("Reviews", "History"),
+    ]
     decisions, ranking = (Cells(workbook[name].values).rows for name in ("Decisions", "Ranking"))
     assert list(decisions) == list(ranking) == [paper.id for paper in result.submissions]
     for paper in result.submissions:
@@ -86,8 +89,17 @@ def test_a_crowded_meeting_is_zoomed_out_to_fit(tmp_path):
 def test_the_tally_follows_typing_and_is_saved_with_its_values(calc, tmp_path):
     path = made(tmp_path, in_tracks(['Even "*"', "Odd"]), "--accept", 'Odd=1,Even "*"=3')
     live = Cells(calculated(calc, path, WORDS))
-    labels = ["Slots", "Used", "Left", "Undecided", "Rejected", "Withdrawn", "Other words"]
-    expected = [[4, 3, 1, 3, 1, 2, 3], [1, 2, -1, 1, 0, 1, 2], [3, 1, 2, 2, 1, 1, 1]]
+    labels = [
+        "Slots",
+        "Used",
+        "Left",
+        "Undecided",
+        "Rejected",
+        "Withdrawn",
+        "Other words",
+        "No meaning yet",
+    ]
+    expected = [[4, 3, 1, 3, 1, 2, 0, 3], [1, 2, -1, 1, 0, 1, 0, 2], [3, 1, 2, 2, 1, 1, 0, 1]]
     assert [live.tally(row) for row in range(3)] == [
         dict(zip(labels, counts, strict=True)) for counts in expected
     ]
@@ -96,6 +108,34 @@ def test_the_tally_follows_typing_and_is_saved_with_its_values(calc, tmp_path):
     stored, again = cells(path), Cells(calculated(calc, path, {}))
     assert stored.tally() == again.tally() == live.tally() | {"poster": 2, "not accepted": 1}
     assert [[stored.tally(row)[label] for label in labels] for row in range(3)] == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "label"),
+    [
+        *(
+            (word, "Used")
+            for word in ("Accept.", "accept[short]", "accept\u00a0(a)", "Fund", "ok?")
+        ),
+        *((word, "Rejected") for word in ("reject: late", "Rejected - see mail", "reject (x")),
+        *(
+            (word, "No meaning yet")
+            for word in ("accept?", "accept (a) or not", "accept: a", "oks")
+        ),
+        *((word, "No meaning yet") for word in ("f*", "reject (?)", "<>x", "(accept)", "a|accept")),
+        ("withdrawn (was accept)", "Withdrawn"),
+        ("POSTER ", "Other words"),
+    ],
+)
+def test_the_tally_gives_a_word_the_meaning_that_xlcal_does(word, label, calc, tmp_path):
+    path = made(tmp_path, conference(), "--accept", 4)
+    set_words(path, {"fund": "yes", "ok?": "Yes", "poster": "no"})
+    type_into(path, {"Final decision": {"3": word}})
+    live = Cells(calculated(calc, path, {})).tally()
+    succeed("update", path)
+    counts = ("Used", "Rejected", "Withdrawn", "Other words", "No meaning yet")
+    for tally in (live, cells(path).tally()):
+        assert {each: tally[each] for each in counts if tally[each]} == {label: 1}
 
 
 def test_many_tracks_are_counted_on_a_sheet_of_their_own(calc, tmp_path):

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from string import ascii_lowercase
 
 from xlcal.scale import RATE_WORDS, Scale, folded
 from xlcal.sheets.cells import Cell
@@ -66,10 +67,13 @@ def are_places(cells: Iterable[Cell]) -> bool:
 def grades_in_order(words: Iterable[str]) -> list[str] | None:
     """Sort grades such as A, AB and B from worst to best. None if any word is no such grade."""
     grades = {folded(word) for word in words}
-    if not grades or not grades <= {*"abcdef", *_HALF_GRADES}:
+    if not grades or not grades <= {*ascii_lowercase, *_HALF_GRADES}:
         return None
     letters = "".join(grades)
-    grades |= {letter for letter in "abcdef" if min(letters) <= letter <= max(letters)}
+    between = {letter for letter in ascii_lowercase if min(letters) <= letter <= max(letters)}
+    if max(letters) > "f" and not between <= grades:  # a stray X or N is no grade
+        return None
+    grades |= between
     return [grade.upper() for grade in sorted(grades, reverse=True)]
 
 

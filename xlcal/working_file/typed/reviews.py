@@ -17,7 +17,7 @@ from xlcal.settings import Settings
 from xlcal.sheets.cells import Cell, Sheet
 from xlcal.sheets.headed_table import HeadedTable, table_under, unescaped
 from xlcal.sheets.values import label, number
-from xlcal.working_file.ledger import TYPED_BY_CHAIR, amended, are_close, is_same_review
+from xlcal.working_file.ledger import TYPED_BY_CHAIR, amended, are_close, is_same_review, put
 from xlcal.working_file.stored_result import StoredResult
 from xlcal.working_file.stored_reviews import located
 from xlcal.working_file.typed.entries import KnownIds
@@ -41,13 +41,12 @@ def with_typed_reviews(stored: StoredResult, scale: Scale | None) -> Ledger:
         typed, original = found.get(pair), in_files.get(pair)
         if _is_unchanged(typed, shown.get(pair), ledger):
             continue
-        reviews.pop(pair, None)
         if _is_unchanged(typed, original, ledger):
             originals.pop(pair, None)
-            reviews |= {pair: original} if original else {}
+            put(reviews, pair, original)
         else:
             originals[pair] = original
-            reviews |= {pair: typed._replace(place=TYPED_BY_CHAIR)} if typed else {}
+            put(reviews, pair, typed and typed._replace(place=TYPED_BY_CHAIR))
     return amended(ledger, reviews, originals, set(ledger.added))
 
 
