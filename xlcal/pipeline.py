@@ -1,11 +1,14 @@
 """Reviews and settings in, a result out. Excel and the command both come through here."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from xlcal.decisions.advice import linking_reviews, next_reviews, without_each
+from xlcal.decisions.capacity import members_by_track
 from xlcal.decisions.estimates import Estimates, estimates_of
 from xlcal.decisions.finals import (
     FinalDecision,
@@ -17,19 +20,23 @@ from xlcal.decisions.finals import (
     meaning,
     with_system_words,
 )
-from xlcal.decisions.meeting import prepare_meeting
-from xlcal.decisions.prizes import best_in_track
+from xlcal.decisions.meeting import prepare_meeting, with_special_prizes
+from xlcal.decisions.minimum import criterion_named, shortfalls, standards_of
+from xlcal.decisions.prizes import SpecialPrize, special_prizes
+from xlcal.decisions.reasons import counted_as
 from xlcal.diagnostics.verdict import verdict
 from xlcal.diagnostics.weaknesses import weaknesses
 from xlcal.methods.combined.fit import CombinedFit, fit_combined
 from xlcal.methods.overlap import linked_groups
 from xlcal.methods.qp.fit import QpFit, fit_qp
 from xlcal.methods.rate import RateFit, fit_rate
-from xlcal.notices import Notice, note
+from xlcal.notices import InputError, Notice, note
+from xlcal.panel import Criterion, Panel
 from xlcal.ranks import by_falling
 from xlcal.reading.anonymise import anonymous_reading, anonymous_settings, holds_only_safe_options
 from xlcal.reading.receipt import Reading
-from xlcal.result_parts import (
+from xlcal.result_parts.members_copy import barred_from, members_copy
+from xlcal.result_parts.records import (
     cut_records,
     doubt_record,
     pivotal_record,
@@ -37,8 +44,9 @@ from xlcal.result_parts import (
     submission_records,
 )
 from xlcal.results import LinkingReview, NextReview, Result
-from xlcal.reviews import Floats, Reviews, ratio
-from xlcal.settings import Settings
+from xlcal.reviews import Bools, Floats, Reviews, ratio
+from xlcal.scale import Scale, folded
+from xlcal.settings import Minimum, Settings
 
 T = TypeVar("T")
 
@@ -75,28 +83,41 @@ def analyse(
 ) -> Result:
     """`finals` holds the chair's decisions by id. An id that the panel lacks is passed over."""
     finals, meanings = finals or {}, with_system_words(reading.panel, meanings or {})
-    can_be_read_again = holds_only_safe_options(settings)
-    if settings.anonymous:
-        finals, meanings = _in_plain_words(reading, finals, meanings), {"other": "other"}
-        reading, settings, fits = anonymous_reading(reading), anonymous_settings(settings), None
+    if not settings.anonymous:
+        return _result(reading, settings, fits or Fits(reading.reviews), finals, meanings)
+    barred = None if settings.copy_for is None else barred_from(reading, settings.copy_for)
+    safe, plain = anonymous_reading(reading), _in_plain_words(reading, finals, meanings)
+    safe_settings = _by_numbered_criteria(settings, reading.panel, safe.panel)
+    result = _result(safe, safe_settings, Fits(safe.reviews), plain, {"other": "other"})
+    result = replace(result, lacks_options=not holds_only_safe_options(settings))
+    return result if barred is None else members_copy(result, barred)
+
+
+def _result(
+    reading: Reading, settings: Settings, fits: Fits, finals: Finals, meanings: Meanings
+) -> Result:
     panel, reviews, ids = reading.panel, reading.reviews, reading.reviews.submissions
-    fits = fits or Fits(reviews)
+    short = shortfalls(reviews, standards_of(panel, settings.minimum))
     qp, rate = fits.qp(settings.qp_mode), fits.rate(settings)
     combined, groups = fits.combined(settings.piles), linked_groups(reviews)
     judged = verdict(reviews, combined)
-    scores = {
-        "combined": combined.score.value,
-        "qp": qp.score,
-        "rate": rate.score,
-        "mean": reviews.mean_by_submission(reviews.unit),
-    }
+    scores = {name: _score_by(name, fits, settings) for name in ("combined", "qp", "rate", "mean")}
 
     decided = decided_by(final_words(panel, finals), meanings)
     estimates = estimates_of(
         scores, combined, settings.method, judged.calibration_helps, decided.withdrawn
     )
     without = _without_each_review(fits, estimates, settings)
-    meeting = prepare_meeting(panel, estimates, without, combined, decided, settings)
+    awarded = {name: final.awarded for name, final in finals.items() if final.awarded is not None}
+    funded = replace(panel, costs={**panel.costs, **awarded})
+    meeting = prepare_meeting(funded, estimates, without, combined, decided, short, settings)
+    prizes: tuple[SpecialPrize, ...] = ()
+    if settings.prizes:
+        by_criterion = partial(_criterion_estimates, reviews, settings, decided.withdrawn)
+        prizes = (
+            *special_prizes(panel, settings.prizes, estimates, by_criterion, meeting.decided),
+        )
+        meeting = with_special_prizes(meeting, prizes, ids)
     pivotal = meeting.settlement.pivotal_reviews
     advised = next_reviews(estimates, meeting.cut, combined.review_sd, ids)
     # An anonymous panel holds no conflicts, so it cannot tell who may be asked.
@@ -117,7 +138,7 @@ def analyse(
         reviewers=reviewer_records(reading, combined, rate, qp),
         verdict=judged,
         notices=tuple(sorted(notices, key=lambda notice: notice.level != "warning")),
-        cuts=cut_records(meeting, decided, order, ids),
+        cuts=cut_records(meeting, order, ids),
         agenda=tuple(ids[index] for index in meeting.agenda),
         pivotal_reviews=tuple(pivotal_record(reviews, pivotal[n]) for n in order if n in pivotal),
         next_reviews=tuple(NextReview(ids[index], chance) for index, chance in advised.items()),
@@ -128,17 +149,82 @@ def analyse(
         ranked_by=estimates.ranked_by,
         finals=finals,
         meanings=meanings,
-        lacks_options=settings.anonymous and not can_be_read_again,
         qp_note=_qp_note(qp),
         doubt=doubt_record(meeting),
-        best_in_track=best_in_track(panel, estimates, decided) if settings.prizes else {},
+        special_prizes=prizes,
+        counted_as=(counted_as(reviews, combined), combined.weight)
+        if estimates.ranked_by == "combined"
+        else None,
     )
+
+
+def _score_by(method: str, fits: Fits, settings: Settings) -> Floats:
+    if method == "combined":
+        return fits.combined(settings.piles).score.value
+    if method == "mean":
+        return fits.reviews.mean_by_submission(fits.reviews.unit)
+    return (fits.qp(settings.qp_mode) if method == "qp" else fits.rate(settings)).score
+
+
+def _criterion_estimates(
+    reviews: Reviews, settings: Settings, withdrawn: Bools, criterion: Criterion
+) -> Estimates:
+    """Rank by one criterion alone, allowing for the reviewers as the whole ranking does."""
+    given = ~np.isnan(criterion.score)
+    if not given.any():
+        raise InputError("Nobody has scored {name!r} yet.", code="no_scores", name=criterion.name)
+    scores = criterion.score[given]
+    ends = [float(scores.min()), float(scores.max())][:: -1 if reviews.scale.span < 0 else 1]
+    names = reviews.reviewers, reviews.submissions
+    fits = Fits(
+        Reviews(
+            *names,
+            reviews.reviewer[given],
+            reviews.submission[given],
+            scores,
+            Scale(ends[0], ends[1]),
+        )
+    )
+    methods = {"combined", "mean", settings.method} - {"auto"}
+    fit, by_method = (
+        fits.combined(settings.piles),
+        {m: _score_by(m, fits, settings) for m in methods},
+    )
+    helps = verdict(fits.reviews, fit).calibration_helps
+    return estimates_of(by_method, fit, settings.method, helps, withdrawn)
+
+
+def _by_numbered_criteria(settings: Settings, panel: Panel, safe: Panel) -> Settings:
+    """Make the settings anonymous, with each criterion under its name in the `safe` panel."""
+    names = {
+        own: numbered.name for own, numbered in zip(panel.criteria, safe.criteria, strict=True)
+    }
+    tracks = set(
+        map(folded, members_by_track(panel, [each.track or "" for each in settings.prizes]))
+    )
+    prizes = tuple(
+        replace(each, track=names[found])
+        if each.track
+        and folded(each.track) not in tracks
+        and (found := criterion_named(panel, each.track))
+        else each
+        for each in settings.prizes
+    )
+    minimum = tuple(
+        Minimum(names[criterion] if criterion else "", f"{least:.15g}")
+        for criterion, least in standards_of(panel, settings.minimum)
+    )
+    return anonymous_settings(settings, prizes, minimum)
 
 
 def _in_plain_words(reading: Reading, finals: Finals, meanings: Meanings) -> Finals:
     """A decision's own words may give a reason, or name a person."""
     words = zip(reading.reviews.submissions, final_words(reading.panel, finals), strict=True)
-    return {name: FinalDecision(meaning(word, meanings) or "open") for name, word in words if word}
+    plain = {name: FinalDecision(meaning(word, meanings) or "open") for name, word in words if word}
+    for name in reading.reviews.submissions:
+        if name in finals and finals[name].awarded is not None:
+            plain[name] = replace(plain.get(name, FinalDecision()), awarded=finals[name].awarded)
+    return plain
 
 
 def _qp_note(qp: QpFit) -> Notice:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from xlcal.decisions.capacity import Kind
 from xlcal.decisions.finals import Finals, Meaning, Meanings, meaning
-from xlcal.decisions.prizes import Place
+from xlcal.decisions.prizes import Place, SpecialPrize
 from xlcal.diagnostics.verdict import Verdict
 from xlcal.notices import Notice
 from xlcal.reading.receipt import Reading
+from xlcal.reviews import Floats
 from xlcal.settings import Settings
 
 
@@ -43,6 +44,7 @@ class Submission:
     cost: float | None = None
     p_first: float | None = None  # the chance that it is the best of all
     outcome: str | None = None  # what its author is told; None while it is open
+    awarded: float | None = None  # the amount that the chair typed in place of `cost`
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,11 +153,12 @@ class Result:
     finals: Finals = field(default_factory=dict, repr=False, compare=False)  # exactly as typed
     qp_note: Notice | None = field(default=None, repr=False, compare=False)  # on its mode
     doubt: Doubt = field(default=Doubt(), repr=False, compare=False)
-    best_in_track: Mapping[str, tuple[str, ...]] = field(
-        default_factory=dict, repr=False, compare=False
-    )
+    special_prizes: tuple[SpecialPrize, ...] = ()
     meanings: Meanings = field(default_factory=dict, repr=False, compare=False)
     lacks_options: bool = False  # an anonymous copy had to leave out some that shaped it
+    is_members_copy: bool = False
+    # Where the model ranks: for each review, what it counts as and its share in the score.
+    counted_as: tuple[Floats, Floats] | None = field(default=None, repr=False, compare=False)
 
     def meaning_of(self, submission: Submission) -> Meaning | None:
         """Give what its final decision means, or None if it has none that decides."""

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from xlcal.messages import Fix, Option
 from xlcal.notices import InputError
@@ -31,7 +32,6 @@ _RANGES: dict[str, tuple[type, float, float]] = {
     "reject_below": (float, 0, 0.5),
     "rounds": (int, 1, 10_000),
     "discuss": (int, 0, 1_000_000),
-    "prizes": (int, 1, 1_000),
     "budget": (float, 0, 10**15),
 }
 # Options whose values have two sides: the pattern of one, and an example.
@@ -40,6 +40,7 @@ _PAIRS = {
     "read_as": (r".*\S.*=.*\S.*", "T-O1=T-01"),
     "out_of": (r".*\S.*= *0*[1-9]\d{0,8}(?:\.\d+)? *", "Di=100"),
 }
+_MOST_PRIZES = 1_000
 KINDS_OF_CUT = ("accept", "budget", "prizes")
 REPEATABLE = (
     *("drop_reviewers", "drop_submissions", "ignore", "not_reviewed"),
@@ -51,7 +52,10 @@ _SINGULAR = {"drop_reviewer": "drop_reviewers", "drop_submission": "drop_submiss
 
 @dataclass(frozen=True)
 class Quota:
-    """A number of slots, or a percentage of the reviewed submissions, overall or in one track."""
+    """A number of slots, or a percentage of the reviewed submissions, overall or in one track.
+
+    A prize's `track` may also be a criterion.
+    """
 
     amount: float
     is_share: bool = False
@@ -60,6 +64,21 @@ class Quota:
     def __str__(self) -> str:
         amount = f"{self.amount:g}%" if self.is_share else f"{self.amount:.0f}"
         return amount if self.track is None else f"{self.track}={amount}"
+
+
+class Minimum(NamedTuple):
+    criterion: str  # "" for the overall score
+    score: str  # as typed, since it may be a word of the scale
+
+    def __str__(self) -> str:
+        name = f'"{self.criterion}"' if "," in self.criterion else self.criterion
+        return f"{name}={self.score}" if name else self.score
+
+
+def as_option(parts: Sequence[Quota | Minimum]) -> int | str | None:
+    """Write the slots, the prizes or the minimums as they are given."""
+    text = ",".join(map(str, parts))
+    return int(text) if text.isdecimal() else text or None
 
 
 class Options(TypedDict, total=False):
@@ -99,7 +118,7 @@ class Options(TypedDict, total=False):
     drop_submissions: str | Sequence[str] | None
     conflicts: str | os.PathLike[str] | None
     discuss: int | None
-    prizes: int | None
+    prizes: int | str | None
     budget: float | None
     scores_at: str | None
     reviewers_at: str | None
@@ -110,6 +129,8 @@ class Options(TypedDict, total=False):
     read_as: str | Sequence[str] | None
     out_of: str | Sequence[str] | None
     yes: bool | None
+    minimum: str | float | None
+    copy_for: str | None
 
 
 @dataclass(frozen=True)
@@ -148,7 +169,7 @@ class Settings:
     drop_submissions: tuple[str, ...] = ()
     conflicts: str | None = None  # a file's path
     discuss: int | None = None
-    prizes: int | None = None
+    prizes: tuple[Quota, ...] = ()  # overall, and for any criterion or track
     budget: float | None = None
     scores_at: str | None = None
     reviewers_at: str | None = None
@@ -159,6 +180,8 @@ class Settings:
     read_as: tuple[str, ...] = ()
     out_of: tuple[str, ...] = ()
     yes: bool = False
+    minimum: tuple[Minimum, ...] = ()
+    copy_for: str | None = None
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -202,6 +225,12 @@ def _parsed(given: dict[str, Any]) -> dict[str, Any]:
         given["scale"] = parse_scale(scale) if isinstance(scale, str) else number_scale(*scale)
     if "accept" in given:
         given["accept"] = parse_accept(str(given["accept"]))
+    if "prizes" in given:
+        given["prizes"] = _parse_prizes(str(given["prizes"]))
+    if "minimum" in given:
+        given["minimum"] = _parse_minimum(str(given["minimum"]))
+    if given.get("copy_for") is not None:
+        given["anonymous"] = True
     if "criteria" in given:
         given["criteria"] = parse_criteria(given["criteria"])
     if "conflicts" in given:
@@ -255,6 +284,42 @@ def _weighted(part: str) -> tuple[str, float | None]:
     return (match[1] if match else part).strip().strip('"'), float(match[2]) if match else None
 
 
+def _parse_minimum(text: str) -> tuple[Minimum, ...]:
+    """Read `4`, `Ethics=3` or `4,Ethics=3`."""
+    parts = (part.rpartition("=") for part in re.findall(_CRITERION, text.replace(";", ",")))
+    found = tuple(Minimum(name.strip().strip('"'), score.strip()) for name, _, score in parts)
+    is_each_once = len({folded(each.criterion) for each in found}) == len(found)
+    if not (found and is_each_once) or any(folded(x) in ("", "nan", "inf") for _, x in found):
+        raise InputError(
+            "Cannot read {text!r} as a minimum. Give one overall (3.5, with a point), one for any "
+            "criterion (Ethics=3), or both (3.5,Ethics=3).",
+            code="bad_minimum",
+            text=text,
+        )
+    return found
+
+
+def _parse_prizes(text: str) -> tuple[Quota, ...]:
+    """Read `3` or `3,Demo=1,Health=1`."""
+    overall = re.match(r"\s*(\d{1,9})\s*(?:[,;]|$)", text)
+    rest = text[overall.end() :] if overall else text
+    prizes: tuple[Quota, ...] = (Quota(int(overall[1])),) if overall else ()
+    with suppress(InputError):
+        prizes += parse_accept(rest) if rest else ()
+        names = {folded(each.track or "") for each in prizes}
+        are_counts = all(1 <= each.amount <= _MOST_PRIZES and not each.is_share for each in prizes)
+        if prizes and are_counts and len(names) == len(prizes):
+            return prizes
+    raise InputError(
+        "{option} is {text}. Give a whole number from 1 to {most}, and one for any criterion or "
+        "track, as in 3,Demo=1.",
+        code="bad_number",
+        option=Option("prizes"),
+        text=text,
+        most=_MOST_PRIZES,
+    )
+
+
 def parse_accept(text: str) -> tuple[Quota, ...]:
     """Read `20`, `25%` or `Long=10,Short=3`. A track's name may itself hold commas."""
     whole = re.fullmatch(_AMOUNT, text)
@@ -292,7 +357,7 @@ def _check_one_cut(settings: Settings) -> None:
             code="several_cuts",
             options=[Option(name) for name in settings.cuts_asked_for],
         )
-    if settings.prizes is not None and settings.discuss is not None:
+    if settings.prizes and settings.discuss is not None:
         raise InputError(
             "{prizes} gives places to announce, and no agenda. Leave {discuss} out, or give "
             "{accept} in place of {prizes}.",

@@ -17,6 +17,7 @@ from xlcal.report.summary import decision_lines
         (["poster", " Poster"], "other"),
         ([None, "", " ", "not accepted", "acept", "conditional accept", "acceptable"], None),
         (["accept?", "reject (?)", "Accept if shepherded, else reject", "accept/reject"], None),
+        (["Accept (oral) or reject (tbd)", "accept (if short)", "reject - unless fixed"], None),
         (["accept - if shortened", "accept (oral) or reject", "rejecting", "withdrawing"], None),
     ],
 )

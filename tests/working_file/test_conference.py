@@ -69,8 +69,8 @@ def test_a_conference(calc, tmp_path):
     for name in ("first", "second", "third"):
         (tmp_path / f"{name}.csv").unlink()
     calc.open(result, False, recalculate=False)
-    assert calc.read()["Settings"][11][0] == "poster"
-    calc.type("Settings", "B12", "no")
+    assert calc.read()["Settings"][12][0] == "poster"
+    calc.type("Settings", "B13", "no")
     calc.save(result)
     open_chances = [
         p["p_accept"] for p in as_json(result)["submissions"].values() if not p["final"]

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.working_file.chair import (
+    PEOPLE,
     answers,
     as_json,
     cells,
@@ -211,8 +212,8 @@ def test_a_cleared_decision_does_not_come_back_from_a_copy_unasked(result):
     theirs = shutil.copy(result, result.with_name("theirs.xlsx"))
     type_into(result, {"Final decision": {"5": None}})
     succeed("update", result)
-    assert "cleared, against 'accept'" in refused("update", result, theirs)
-    assert "'accept', against cleared" in refused("update", theirs, result)
+    assert "The decision on 5: taken back, against still there" in refused("update", result, theirs)
+    assert "still there, against taken back" in refused("update", theirs, result)
 
 
 @pytest.mark.parametrize("is_mine_later", [True, False])
@@ -240,3 +241,112 @@ def test_a_copy_of_another_panel_is_not_merged(result, source):
         other := source.with_name("other.xlsx"),
     )
     assert "other.xlsx is not of the panel" in refused("update", result, other)
+
+
+@pytest.mark.parametrize(
+    ("do", "undo"),
+    [
+        (lambda p: set_words(p, {"fund": "yes"}), lambda p: set_words(p, {"fund": None})),
+        (lambda p: type_score(p, *PAIR, 1), lambda p: type_score(p, *PAIR, FIRST["Score"])),
+        (lambda p: set_settings(p, Agenda_length=1), lambda p: set_settings(p, Agenda_length=None)),
+        (
+            lambda p: succeed("update", p, "--drop-submission", 2),
+            lambda p: succeed("update", p, "--drop-submission", ""),
+        ),
+    ],
+    ids=["word", "score", "setting", "withdrawal"],
+)
+def test_nothing_that_was_taken_back_returns_from_a_copy_unasked(do, undo, result):
+    type_into(result, {"Final decision": {"9": "fund"}})
+    without = as_json(result)["submissions"]
+    do(result)
+    succeed("update", result)
+    theirs, with_it = (
+        shutil.copy(result, result.with_name("theirs.xlsx")),
+        as_json(result)["submissions"],
+    )
+    undo(result)
+    succeed("update", result)
+    assert with_it != without and len(answers("update", result, theirs)) == 2
+    for first, second, prefer in ((result, theirs, "mine"), (theirs, result, "theirs")):
+        assert as_json(first, second, "--prefer", prefer)["submissions"] == without
+        assert as_json(second, first, "--prefer", prefer)["submissions"] == with_it
+
+
+def test_copies_that_each_had_another_export_are_asked_about(result, theirs, source):
+    succeed("update", result, export(source, revised(5)))
+    succeed("update", theirs, export(source.with_name("v3.csv"), conference()[3:]))
+    assert "yours are from reviews.csv, and theirs from v3.csv" in refused("update", result, theirs)
+    assert "1" not in as_json(result, theirs, "--prefer", "theirs")["submissions"]
+    succeed("update", result, theirs, "--prefer", "mine")
+    assert scores(result) == ALL | {PAIR: 5}
+
+
+def test_a_note_that_is_part_of_the_other_is_kept_too(result, theirs):
+    type_into(result, {"Note": {"1": "fund"}})
+    type_into(theirs, {"Note": {"1": "do not fund"}})
+    succeed("update", result, theirs)
+    assert cells(result).filled("Note") == {"1": "fund\ndo not fund"}
+
+
+@pytest.mark.parametrize("name", ["Novak, Emil", "Dr Emil Novak", "Someone Else"])
+def test_a_correction_and_a_drop_follow_a_reviewer_who_is_respelt(name, result, source):
+    type_score(result, *PAIR, 1)
+    export(
+        source,
+        [row | {"Reviewer": name} if row["Reviewer"] == PAIR[0] else row for row in conference()],
+    )
+    dropped = shutil.copy(result, result.with_name("dropped.xlsx"))
+    succeed("update", result, source)
+    assert (len(scores(result)), scores(result)[name, "1"]) == (36, 1)
+    succeed("update", dropped, "--drop-reviewer", PAIR[0])
+    succeed("update", dropped, source)
+    assert scores(dropped) == {pair: score for pair, score in ALL.items() if pair[0] != PAIR[0]}
+
+
+@pytest.mark.parametrize("name", ["#1", FIRST["Title"].upper()])
+def test_a_late_review_may_name_its_paper_otherwise(name, result, late):
+    type_score(result, "Zoë", name, 2)
+    succeed(
+        "update", result, export(late, [{"Paper": name, "Reviewer": "Yan", "Score": 3}]), "--add"
+    )
+    assert scores(result) == ALL | {("Zoë", "1"): 2, ("Yan", "1"): 3}
+
+
+def test_a_late_review_of_an_unknown_id_is_a_question(result):
+    type_score(result, "Zoë", "99", 2)
+    [new_submission] = answers("update", result)
+    succeed(*new_submission)
+    assert scores(result)["Zoë", "99"] == 2
+
+
+def test_a_late_namesake_is_kept_apart(source, late):
+    export(source, [row | {"Email": f"{row['Reviewer'][:3]}@a.example"} for row in conference()])
+    succeed("process", source, "-o", result := source.with_name("out.xlsx"))
+    succeed("update", result, export(late, [FIRST | {"Email": "e@b.example", "Score": 4}]), "--add")
+    assert scores(result) == ALL | {(f"{PAIR[0]} (e@b.example)", "1"): 4}
+
+
+def test_a_typed_confidence_outlives_the_export(source):
+    export(source, [row | {"Confidence": 1 + n % 3} for n, row in enumerate(conference())])
+    succeed("process", source, "-o", result := source.with_name("out.xlsx"))
+    type_score(result, *PAIR, 3, heading="Confidence")
+    succeed("update", result, source)
+    assert table(result, "Reviews")[0]["Confidence"] == 3
+
+
+def test_a_late_judges_own_file_is_read_as_the_others_were(tmp_path):
+    (folder := tmp_path / "judges").mkdir()
+    for name in PEOPLE:
+        own = [row for row in conference() if row["Reviewer"] == name]
+        export((tmp_path if name == PEOPLE[0] else folder) / f"{name}.csv", own, ["Reviewer"])
+    succeed("process", folder, "-o", result := tmp_path / "out.xlsx")
+    succeed("update", result, tmp_path / f"{PEOPLE[0]}.csv", "--add")
+    assert scores(result) == ALL
+
+
+def test_a_late_reviewers_own_scale_does_not_stop_the_next_export(result, source, late):
+    export(late, [LATE[0] | {"Score": 80}])
+    succeed("update", result, late, "--add", "--out-of", "Zoë Late=100")
+    succeed("update", result, source)
+    assert scores(result) == ALL | {("Zoë Late", "1"): 8}

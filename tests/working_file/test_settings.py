@@ -99,7 +99,7 @@ def test_a_bad_setting_is_placed(label, value, place, result):
 
 def test_a_bad_answer_about_a_word_is_placed(result):
     set_words(result, {"poster": "perhaps"})
-    assert "Settings!B12 holds 'perhaps'" in refused("update", result)
+    assert "Settings!B13 holds 'perhaps'" in refused("update", result)
 
 
 @pytest.mark.parametrize("scale", ["10:1", "A,B,C,D,E"])

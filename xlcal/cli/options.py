@@ -96,13 +96,14 @@ _GROUPS = {
         _option("--accept", "N", "The slots: 20, 25% or Long=10,Short=3."),
         _option("--scale", "WORST:BEST", "Such as 1:5, 5:1 or -3:3, or words: D,C,B,A."),
         _option("--criteria", "LIST", 'A rubric\'s headings and weights: "Idea=2,Demo,Pitch".'),
-        _option("--prizes", "N", "Instead of slots: the places to announce.", type=int),
+        _option("--prizes", "N", "Instead of slots: the places to announce: 3, or 3,Demo=1."),
         _option("--budget", "AMOUNT", "Instead of slots: fund in rank order.", type=_amount),
     ],
     "The meeting": [
         _option(
             "--discuss", "N", "Keep the agenda to N, and propose a side for the rest.", type=int
         ),
+        _option("--minimum", "SCORE", 'The least mean that may be accepted: 4, or "4,Ethics=3".'),
         _option("--conflicts", "FILE", "Pairs of Reviewer and Submission.", type=PATH),
         _option(
             "--drop-submission drop_submissions", "ID", "Withdraw it. Repeatable.", multiple=True
@@ -114,6 +115,8 @@ _GROUPS = {
             multiple=True,
         ),
         _option("--anonymous", None, "Write a copy with only ids, titles, tracks and figures."),
+        _option("--copy-for", "NAME", "Write such a copy without this member's conflicts."),
+        _option("--letters", "FILE", "Also write a .csv or .xlsx for a mail merge.", type=PATH),
         _option("--hotcrp", "FILE", "Also write the decisions as a CSV for HotCRP.", type=PATH),
         _option(
             "--accept-above",

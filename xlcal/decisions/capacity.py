@@ -56,7 +56,9 @@ def capacity_of(
     if settings.budget is not None:
         return Capacity("budget", [Pool(everyone, settings.budget)], _costs(panel, candidates)), []
 
-    quotas = (Quota(settings.prizes),) if settings.prizes else settings.accept
+    quotas = settings.accept
+    if settings.prizes:
+        quotas = (next((each for each in settings.prizes if not each.track), Quota(0)),)
     pools, roomy = [], []
     for quota, (track, entered) in zip(quotas, _entrants(panel, quotas), strict=True):
         members = entered[in_play[entered]]

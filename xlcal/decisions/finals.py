@@ -16,7 +16,7 @@ from xlcal.scale import folded
 Meaning = Literal["accept", "reject", "withdrawn", "other"]  # "other" decides, and takes no slot
 Meanings = Mapping[str, Meaning]  # of words that are not the ordinary ones, by the word folded
 
-# The formulas of the result workbook count by these two constants too.
+# The formulas of the result workbook count by these three constants too.
 ORDINARY_FORMS: dict[Meaning, tuple[str, ...]] = {
     "accept": ("accept", "accepted"),
     "reject": ("reject", "rejected"),
@@ -27,6 +27,11 @@ ORDINARY_FORMS: dict[Meaning, tuple[str, ...]] = {
 }
 # A reason may follow a refusal. What follows an accept in this way is as often a condition.
 BEFORE_A_REASON = (":", " - ", " – ")
+HEDGES: dict[Meaning, tuple[str, ...]] = {
+    "accept": ("?", "(if ", " if ", "unless", "reject"),
+    "reject": ("?", "(if ", " if ", "unless", "accept"),
+    "withdrawn": ("?",),
+}
 
 STRUCK = "struck through: "  # stands before a word that the chair struck through
 
@@ -39,6 +44,7 @@ class FinalDecision:
 
     word: str | None = None
     note: str | None = None
+    awarded: float | None = None  # the amount, if it is not the one that was asked for
 
 
 Finals = Mapping[str, FinalDecision]  # by a submission's id
@@ -70,7 +76,7 @@ def ordinary_meaning(word: str | None) -> Meaning | None:
     meant = next((meant for meant, forms in ORDINARY_FORMS.items() if head in forms), None)
     is_qualified = text[len(head) :].lstrip().startswith(("(", "[")) and text.endswith((")", "]"))
     is_conditional = meant == "accept" and head != text and not is_qualified
-    return None if "?" in text or is_conditional else meant
+    return None if not meant or is_conditional or any(x in text for x in HEDGES[meant]) else meant
 
 
 def meaning(word: str | None, own: Meanings) -> Meaning | None:

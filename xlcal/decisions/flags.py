@@ -24,7 +24,8 @@ def flags(
     counts = reviews.submission_counts
     usual = np.median(counts[counts > 0])
     raised = {
-        "borderline": discussed,
+        # Not if every score is the best there is, or the worst.
+        "borderline": discussed & (np.abs(estimates.by_method["mean"] - 0.5) < 0.5 - TOLERANCE),
         "split": is_split(reviews),
         "few_reviews": counts < np.clip(usual, 2, ENOUGH_REVIEWS),
         "low_confidence": _low_confidence(reviews),

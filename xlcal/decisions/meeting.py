@@ -1,7 +1,8 @@
 """Everything that a decision meeting needs, read from one cut."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -11,7 +12,8 @@ from xlcal.decisions.cut import Cut, decide
 from xlcal.decisions.estimates import Estimates
 from xlcal.decisions.finals import Decided, decided_by
 from xlcal.decisions.flags import flags
-from xlcal.decisions.prizes import Place, places_of, prize_proposals
+from xlcal.decisions.minimum import Shortfalls
+from xlcal.decisions.prizes import Place, SpecialPrize, places_of, prize_proposals
 from xlcal.decisions.reasons import amount, reasons
 from xlcal.decisions.settling import LEANING, Settlement, first_that_holds, proposals, settle
 from xlcal.decisions.threshold import ABOVE, BELOW, with_allowance
@@ -25,6 +27,8 @@ from xlcal.settings import Settings
 
 T = TypeVar("T")
 
+BELOW_MINIMUM = "misses the minimum"
+
 
 @dataclass(frozen=True)
 class Meeting:
@@ -37,6 +41,7 @@ class Meeting:
     cut: Cut
     settlement: Settlement
     places: tuple[Place, ...]
+    decided: Decided  # with those that miss a minimum among the rejected
     agenda: list[int]  # most pressing first
     chance: Floats
     decisions: list[str | None]
@@ -63,34 +68,47 @@ def prepare_meeting(
     without: Floats,
     fit: CombinedFit,
     decided: Decided,
+    short: Shortfalls,
     settings: Settings,
 ) -> Meeting:
     """`without` has, for each review, the score that would rank its submission without it."""
     capacity, notices = capacity_of(panel, settings, ~decided.withdrawn, decided.accepted)
-    by_chair = decided.any & ~decided.withdrawn
-    nobody = decided_by([None] * len(by_chair), {})
-    view = unaided = _view(panel, estimates, without, fit, capacity, nobody, settings)
+    by_chair, fails = decided.any & ~decided.withdrawn, short.fails & ~decided.withdrawn
+    only_minimum = replace(decided_by([None] * len(by_chair), {}), rejected=fails)
+    decided = replace(decided, rejected=decided.rejected | fails & ~decided.any)
+    view = unaided = _view(panel, estimates, without, fit, capacity, only_minimum, settings)
     if by_chair.any():
         view = _view(panel, estimates, without, fit, capacity, decided, settings, unaided.cut)
 
     cut, settlement = view.cut, view.settlement
-    against = _against_reviews(unaided.cut, decided)
+    # With no cut, a minimum is a pass mark.
+    passes = estimates.ranked & ~fails & bool(settings.minimum and not cut.lines)
+    is_above = (settlement.outcome == ABOVE) | passes & ~decided.any
+    left_open = decided.unclear | is_above & short.untested
     decisions = {
-        "discuss": settlement.discussed | decided.unclear,
-        "accept": decided.accepted | (settlement.outcome == ABOVE),
+        "discuss": settlement.discussed | left_open,
+        "accept": decided.accepted | is_above,
         "reject": decided.rejected | (settlement.outcome == BELOW),
     }
-    left_open = np.flatnonzero(decided.unclear & ~settlement.discussed).tolist()
+    overriding = {
+        "withdrawn": decided.withdrawn,
+        BELOW_MINIMUM: fails,
+        "needs a score": short.untested & (passes | (settlement.outcome == ABOVE)),
+        "accept": passes,
+    }
     proposed = _either(by_chair, unaided.proposals, view.proposals)
+    why = _either(by_chair, unaided.reasons, view.reasons)
+    against = _against_reviews(unaided.cut, decided) | decided.accepted & fails
     return Meeting(
         cut=cut,
         settlement=settlement,
         places=view.places,
-        agenda=[*settlement.agenda, *(left_open if cut.lines else [])],
+        decided=decided,
+        agenda=[*settlement.agenda, *np.flatnonzero(left_open & ~settlement.discussed).tolist()],
         chance=np.where(by_chair, unaided.cut.chance, cut.chance),
         decisions=first_that_holds(decisions),
-        proposals=_either(decided.withdrawn, ["withdrawn"] * len(proposed), proposed),
-        reasons=_either(by_chair, unaided.reasons, view.reasons),
+        proposals=[a or b for a, b in zip(first_that_holds(overriding), proposed, strict=True)],
+        reasons=[short.reasons.get(index, text) for index, text in enumerate(why)],
         flags=flags(
             panel.reviews, estimates, unaided.cut, settlement.discussed, against, decided.withdrawn
         ),
@@ -102,6 +120,21 @@ def prepare_meeting(
             *_about_agenda(panel, settlement, settings.discuss),
         ],
     )
+
+
+def with_special_prizes(
+    meeting: Meeting, prizes: Iterable[SpecialPrize], names: tuple[str, ...]
+) -> Meeting:
+    """One that wins only a criterion's or a track's prize is a winner too, or open if it ties."""
+    decisions, proposals = list(meeting.decisions), list(meeting.proposals)
+    for prize in (each for each in prizes if each.is_offered):
+        sharing = Counter(place.place for place in prize.places)
+        for place in prize.places:
+            index = names.index(place.submission)
+            if decisions[index] == "reject":
+                decisions[index] = "accept" if sharing[place.place] == 1 else "discuss"
+                proposals[index] = prize.called(place).removeprefix("the ")
+    return replace(meeting, decisions=decisions, proposals=proposals)
 
 
 def _view(
@@ -185,7 +218,7 @@ def _about_finals(panel: Panel, cut: Cut, against: Bools) -> Iterator[Notice]:
         )
     if against.any():
         yield warning(
-            "The reviews speak against the final decision on {ids:10}. It stands as typed.",
+            "The reviews speak against the final decision on {ids:10}. It stands.",
             code="final_against_reviews",
             ids=ids_of(panel, against),
         )
@@ -219,8 +252,8 @@ def _about_agenda(panel: Panel, settlement: Settlement, most: int | None) -> Ite
         )
     if ids := ids_of(panel, settlement.passed_over):
         yield warning(
-            "For {ids}, the side of the cut hangs on one extreme score, or on an estimate of the "
-            "reviewers. Read those reviews before you follow the proposal.",
+            "One extreme score, or xlcal's estimate of the reviewers, decides {ids}. Read those "
+            "reviews before you follow the proposal.",
             code="proposed_on_an_estimate",
             ids=ids,
         )

@@ -1,20 +1,27 @@
 """Places to announce, and how sure each is."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.special import ndtr
 
-from xlcal.decisions.capacity import members_by_track
+from xlcal.decisions.capacity import Capacity, Pool, members_by_track
 from xlcal.decisions.chances import chance_of_first, chance_of_place
-from xlcal.decisions.cut import Cut
+from xlcal.decisions.cut import Cut, decide
 from xlcal.decisions.estimates import Estimates
 from xlcal.decisions.finals import Decided
+from xlcal.decisions.minimum import criterion_named, known_criteria
 from xlcal.decisions.settling import Settlement
 from xlcal.decisions.threshold import ABOVE, BELOW
-from xlcal.panel import Panel
-from xlcal.ranks import by_falling, natural, ranks
+from xlcal.messages import Message, Option
+from xlcal.notices import InputError
+from xlcal.panel import Criterion, Panel
+from xlcal.ranks import by_falling, ranks
 from xlcal.reviews import TOLERANCE, Bools
+from xlcal.scale import folded
+from xlcal.settings import Quota
 
 CLEAR_LEAD = 0.8  # the chance that the higher of two is truly the better
 
@@ -25,6 +32,17 @@ class Place:
     submission: str
     p_place: float | None  # that this is its true place; None if the chair awarded it
     too_close_to: tuple[str, ...]  # those whose order against it is in doubt, best first
+
+
+@dataclass(frozen=True, slots=True)
+class SpecialPrize:
+    name: str
+    kind: Literal["track", "criterion"]
+    places: tuple[Place, ...]
+    is_offered: bool  # the chair named it. Otherwise a track's best is merely mentioned
+
+    def called(self, place: Place) -> str:
+        return f"{'the best' if place.place == 1 else ordinal(place.place)} in {self.name}"
 
 
 def places_of(
@@ -91,18 +109,49 @@ def prize_proposals(
     return list(map(proposal, names, outcomes, one_review))
 
 
-def best_in_track(
-    panel: Panel, estimates: Estimates, decided: Decided
-) -> dict[str, tuple[str, ...]]:
-    """For a special prize in each track. There are several where they tie."""
-    names, running = panel.reviews.submissions, _in_the_running(estimates, decided)
-    best = {}
-    for track, entered in members_by_track(panel).items():
-        members = entered[running[entered]]
-        if len(members):
-            leaders = members[ranks(-estimates.rank[members]) == 1]
-            best[track] = tuple(sorted((names[index] for index in leaders), key=natural))
-    return best
+def special_prizes(
+    panel: Panel,
+    prizes: tuple[Quota, ...],
+    estimates: Estimates,
+    by_criterion: Callable[[Criterion], Estimates],
+    decided: Decided,
+) -> Iterator[SpecialPrize]:
+    """Give the places in each criterion or track that is named, or else each track's best."""
+    named = {quota.track: int(quota.amount) for quota in prizes if quota.track}
+    tracks = members_by_track(panel, list(named) if named else None)
+    names, everyone = panel.reviews.submissions, np.arange(len(estimates.rank))
+    for wanted, count in (named or dict.fromkeys(tracks, 1)).items():
+        track = next((name for name in tracks if folded(name) == folded(wanted)), None)
+        criterion = criterion_named(panel, wanted) if named else None
+        if track and not (criterion and folded(criterion.name) == folded(track)):
+            name, own, members = track, estimates, tracks[track]
+        elif criterion and not track:
+            name, own, members = criterion.name, by_criterion(criterion), everyone
+        else:
+            raise _unknown_prize(panel, wanted, is_both=bool(track))
+        # An accept awards an overall prize, and takes no place here.
+        nobody = np.zeros(len(names), dtype=bool)
+        out = decided.turned_down | ~np.isin(everyone, members)
+        field = Decided(nobody, out, nobody, nobody, nobody)
+        cut = decide(own, Capacity("prizes", [Pool(members, count)], np.ones(len(names))), field)
+        if places := places_of(own, cut, field, nobody, names):
+            yield SpecialPrize(name, "track" if track else "criterion", places, bool(named))
+
+
+def _unknown_prize(panel: Panel, name: str, is_both: bool) -> InputError:
+    tracks = list(members_by_track(panel))
+    return InputError(
+        "{option} names {name!r}, which is both a track and a criterion. Rename one of them."
+        if is_both
+        else "{option} names {name!r}, but {criteria}, and {tracks}.",
+        code="unknown_prize",
+        option=Option("prizes"),
+        name=name,
+        criteria=known_criteria(panel),
+        tracks=Message("the tracks are {tracks!r:20}", tracks=tracks)
+        if tracks
+        else "there is no track",
+    )
 
 
 def _in_the_running(estimates: Estimates, decided: Decided) -> Bools:

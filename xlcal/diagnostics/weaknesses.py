@@ -96,8 +96,8 @@ def _assumed_of_groups(piles: str) -> Message:
 def _about_reviewers(reviews: Reviews) -> Iterator[Notice]:
     if (once := reviews.reviewer_counts == 1).any():
         yield (warning if once.sum() > MANY_ONE_OFF_REVIEWS * len(reviews.score) else note)(
-            "Only one review from {who}. One review says little about a reviewer, so those scores "
-            "are calibrated only a little.",
+            "Only one review each from {who}. One review says little about a reviewer, so those "
+            "scores are calibrated only a little.",
             code="one_off_reviewers",
             who=_reviewers(reviews, once),
         )

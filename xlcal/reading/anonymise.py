@@ -12,12 +12,12 @@ from xlcal.panel import Panel
 from xlcal.reading.receipt import Reading, Receipt
 from xlcal.reviews import Reviews
 from xlcal.scale import Scale
-from xlcal.settings import Settings
+from xlcal.settings import Minimum, Quota, Settings
 from xlcal.sheets.cells import Source
 
 # Each holds a number, one of xlcal's own words, or what names a track or a submission.
 SAFE_OPTIONS = (
-    *("accept", "budget", "prizes", "discuss", "accept_above", "reject_below", "drop_submissions"),
+    *("accept", "budget", "discuss", "accept_above", "reject_below", "drop_submissions"),
     *("method", "piles", "qp_mode", "beta", "theta", "sigma", "rounds", "stretch"),
     *("repeats", "reviewers_in", "each_sheet", "anonymous", "yes"),
 )
@@ -40,9 +40,14 @@ def anonymous_reading(reading: Reading) -> Reading:
     return Reading(panel, receipt, tuple(notices), places=[], paths=reading.paths)
 
 
-def anonymous_settings(settings: Settings) -> Settings:
+def anonymous_settings(
+    settings: Settings, prizes: tuple[Quota, ...], minimum: tuple[Minimum, ...]
+) -> Settings:
+    """The prizes and the minimums have their criteria by number already."""
     return Settings(
         **{name: getattr(settings, name) for name in SAFE_OPTIONS},
+        prizes=prizes,
+        minimum=minimum,
         scale=settings.scale and _in_figures(settings.scale),
         drop_reviewers=(LEFT_OUT,) * len(settings.drop_reviewers),
     )
@@ -54,7 +59,8 @@ def holds_only_safe_options(settings: Settings) -> bool:
         each.name for each in fields(settings) if getattr(settings, each.name) != each.default
     }
     has_words = settings.scale and settings.scale.words
-    return not has_words and changed <= {*SAFE_OPTIONS, "scale"}
+    has_names = any(x.track for x in settings.prizes) or any(x.criterion for x in settings.minimum)
+    return not (has_words or has_names) and changed <= {*SAFE_OPTIONS, "scale", "prizes", "minimum"}
 
 
 def _panel(panel: Panel) -> Panel:

@@ -31,10 +31,12 @@ from xlcal.sheets.cells import Source
 _DESCRIBING_OPTIONS = {"title_column": "title", "track_column": "track", "cost_column": "cost"}
 
 
-def attempt(found: Found, settings: Settings, sources: Sequence[Source] = ()) -> Attempt:
+def attempt(
+    found: Found, settings: Settings, sources: Sequence[Source] = (), is_whole: bool = True
+) -> Attempt:
     cleaned, of_cleaning = clean(found.raw, settings)
     findings = [*found.findings, *of_cleaning]
-    if cleaned:
+    if cleaned and is_whole:
         findings += [*outliers(cleaned, settings.scale), *lookalikes(cleaned, settings)]
     doubts = _in_order(findings, int(found.raw.cells.is_filled.sum()))
     if not cleaned:

@@ -30,6 +30,7 @@ class Earlier:
 
     pointed: Sequence[Pointed] = ()
     conflicts: Sequence[tuple[Person, str]] = ()
+    has_the_rest: bool = False  # of the reviews, so that odd scores are looked for among them all
 
 
 def read_files(
@@ -94,7 +95,7 @@ def _attempt(
     )
     check_options_were_used(found, settings)
     listed = with_listed_conflicts(found, settings, earlier.conflicts)
-    result = attempt(listed, settings, [file.source for file in files])
+    result = attempt(listed, settings, [file.source for file in files], not earlier.has_the_rest)
     if result.reading is None:
         return result
     read = [file.path for file in files] + [Path(name) for name in [settings.conflicts] if name]

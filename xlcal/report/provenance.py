@@ -7,6 +7,7 @@ from xlcal.decisions.reasons import amount
 from xlcal.messages import counted, listed, plural
 from xlcal.report.summary import Line, expected_wrong
 from xlcal.results import Result
+from xlcal.settings import as_option
 from xlcal.version import VERSION
 
 
@@ -18,7 +19,8 @@ def settings_used(result: Result) -> dict[str, object]:
         "scale": str(result.reading.reviews.scale),
         "accept": ",".join(map(str, settings.accept)) or None,
         "budget": settings.budget,
-        "prizes": settings.prizes,
+        "prizes": as_option(settings.prizes),
+        "minimum": ",".join(map(str, settings.minimum)) or None,
         "discuss": settings.discuss,
         "accept_above": settings.accept_above,
         "reject_below": settings.reject_below,

@@ -182,9 +182,11 @@ def _prizes(result: Result) -> Iterator[Line]:
         yield Line(
             "place", f"{ordinal(place.place)} place", _place(place, chance[place.submission])
         )
-    if result.best_in_track:
-        best = [f"{track}: {listed(names)}" for track, names in result.best_in_track.items()]
-        yield Line("best_in_track", "Track prizes", "; ".join(best))
+    if best := [
+        f"{prize.name}: {listed([place.submission for place in prize.places])}"
+        for prize in result.special_prizes
+    ]:
+        yield Line("special_prizes", "Best in", "; ".join(best))
 
 
 def _how_clear(result: Result) -> str:

@@ -127,7 +127,7 @@ def submission_columns(result: Result) -> dict[str, Column]:
         "cost": panel.costs,
         "would_fit": settings.budget is not None,
         "running_total": settings.budget is not None,
-        "p_first": settings.prizes is not None,
+        "p_first": settings.prizes,
         "conflicts": panel.conflicts,
         "final": any(s.final for s in rows),
         "note": any(s.note for s in rows),

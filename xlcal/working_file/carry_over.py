@@ -6,17 +6,21 @@ from pathlib import Path
 
 from xlcal.decisions.finals import meaning, says_no_more, with_system_words
 from xlcal.messages import counted
-from xlcal.notices import Notice, note, warning
+from xlcal.notices import InputError, Notice, note, warning
 from xlcal.panel import Panel
 from xlcal.pipeline import analyse
 from xlcal.report.history import Event, run_of
-from xlcal.report.workbook.entries import DECISIONS, FINAL, SET_ASIDE, Entries
+from xlcal.report.ledger import ledger_of
+from xlcal.report.workbook.entries import AWARDED, DECISIONS, FINAL, SET_ASIDE, AddedCell, Entries
+from xlcal.report.workbook.record import stored_options
 from xlcal.report.workbook.settings_sheet import ANSWERS
 from xlcal.results import Result
 from xlcal.scale import folded
+from xlcal.sheets.amounts import amounts
 from xlcal.sheets.cells import Source
 from xlcal.working_file.changes import changes_since
 from xlcal.working_file.clashes import Clashes
+from xlcal.working_file.merging import choices, taken_back
 from xlcal.working_file.reopen import Reopened, is_reversed
 from xlcal.working_file.saving import Output
 from xlcal.working_file.typed.entries import without_final_cell
@@ -27,7 +31,7 @@ from xlcal.working_file.working_copy import WorkingCopy
 def against_export(entries: Entries, panel: Panel, clashes: Clashes) -> Entries:
     """Settle each typed decision that differs from one made in the conference system."""
     meanings = with_system_words(panel, entries.meanings)
-    finals, overruled = dict(entries.finals), {}
+    overruled = {}
     for name, word in entries.words().items():
         exported = panel.decisions.get(name)
         if not exported or name in panel.withdrawn:
@@ -39,20 +43,47 @@ def against_export(entries: Entries, panel: Panel, clashes: Clashes) -> Entries:
             continue
         is_settled = entries.overruled.get(name) == exported
         what, theirs = f"The decision on {name}", f"{exported!r} in the export"
-        if is_settled or not clashes.takes_theirs(what, f"your {word.strip()!r}", theirs, name):
+        if is_settled or not clashes.takes_theirs(what, repr(word.strip()), theirs, name):
             overruled[name] = exported
-        elif finals.pop(name).note:
-            finals[name] = replace(entries.of(name), word=None)
-    return replace(entries, finals=finals, overruled=overruled)
+        else:
+            entries = entries.without_word(name)
+    return replace(entries, overruled=overruled)
+
+
+def _with_awards(entries: Entries, run: Reopened) -> Entries:
+    """Read the column Awarded. With no budget it is merely carried over."""
+    cells, costs = entries.added.get(AWARDED, {}), run.reading.panel.costs
+    if run.settings.budget is None:
+        return entries
+    finals, awards = dict(entries.finals), {}
+    for name, amount in zip(cells, amounts([cell.value for cell in cells.values()]), strict=True):
+        # A cell that shows 50% holds 0.5.
+        if amount is None or amount.value < 0 or 0 < amount.value <= 1 < costs.get(name, 0) / 100:
+            raise InputError(
+                "Under {heading}, {name} has {cell!r}. Type the amount, such as 12000, or clear "
+                "the cell to award all that it asks for.",
+                code="bad_award",
+                heading=AWARDED,
+                name=name,
+                cell=cells[name].text,
+            )
+        finals[name] = replace(entries.of(name), awarded=amount.value)
+        awards[name] = AddedCell(amount.value)
+    return replace(entries, finals=finals, added={**entries.added, AWARDED: awards})
 
 
 def carried_over(
     run: Reopened, inputs: Sequence[Source], clashes: Clashes, kept_as: Path
 ) -> Output:
     """`kept_as` is where the stored result can be found afterwards."""
-    copy, entries = run.copy, run.copy.entries
+    copy, entries = run.copy, _with_awards(run.copy.entries, run)
     result = analyse(run.reading, run.settings, finals=entries.finals, meanings=entries.meanings)
-    changes, notices, events = changes_since(copy.last_run, result)
+    if result.is_members_copy:  # what has changed would tell of those that it leaves out
+        return Output(result)
+    ledger = ledger_of(result.reading)
+    now = choices(stored_options(run.settings), entries, ledger)
+    entries = replace(entries, taken_back=taken_back(copy, now))
+    changes, notices, events = changes_since(copy.last_run, result, ledger)
     events = [*_new_meanings(copy), *clashes.events(), *events]
     history = [*copy.history, run_of(result, [*inputs, *run.inputs], events)]
     remarks = [*_about_entries(entries, result), *_about_deleted_cells(copy, result, kept_as)]
@@ -88,10 +119,10 @@ def _about_entries(entries: Entries, result: Result) -> Iterator[Notice]:
     counts = {
         "final decision": len(entries.words()),
         "note": notes,
-        "added column": len(entries.added),
+        "added column": len(entries.added.keys() - {AWARDED}),
     }
     if result.settings.anonymous:
-        if notes or entries.added:
+        if notes or counts["added column"]:
             yield note(
                 "An anonymous copy holds what each decision means, but no notes and no added "
                 "columns. They stay in the result that it was made from, or in the backup of that.",
@@ -102,8 +133,8 @@ def _about_entries(entries: Entries, result: Result) -> Iterator[Notice]:
         yield note("Carried over: {parts}.", code="carried_over", parts=parts)
     if vanished := entries.vanished(result.reading.reviews.submissions):
         yield warning(
-            "No longer in the input: {names}. What you typed for each is kept on the sheet "
-            "{sheet!r}, takes no slot, and returns if the submission does.",
+            "No longer in the input: {names}. Their decisions and notes are kept on the sheet "
+            "{sheet!r}, take no slot, and return if the submissions do.",
             code="set_aside",
             names=vanished,
             sheet=SET_ASIDE,

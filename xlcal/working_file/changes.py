@@ -10,7 +10,7 @@ from xlcal.messages import Message, Option, listed
 from xlcal.notices import Notice, note
 from xlcal.reading.receipt import Review
 from xlcal.report.history import Event
-from xlcal.report.ledger import Ledger, ledger_of
+from xlcal.report.ledger import Ledger
 from xlcal.report.tables import score_writer
 from xlcal.report.workbook.record import Record, Standing, standings, stored_options
 from xlcal.results import Change, Result
@@ -47,9 +47,8 @@ class Changes(NamedTuple):
     events: list[Event]
 
 
-def changes_since(record: Record, result: Result) -> Changes:
-    """The record has the result's ids."""
-    ledger = ledger_of(result.reading)
+def changes_since(record: Record, result: Result, ledger: Ledger) -> Changes:
+    """The record has the result's ids, and the ledger is the result's."""
     comparison = _Comparison(record, result, ledger)
     changes = sorted(filter(None, map(comparison.change, comparison.ids)), key=comparison.order)
     events = [*_corrections(record.ledger, ledger), *comparison.events(changes)]
@@ -237,11 +236,9 @@ def _crossed(old: Standing, new: Standing) -> bool:
 def _move(old: Standing, new: Standing, at_stake: str) -> str:
     """Say how its proposal and its side of the cut changed, other than by its own decision."""
     moves = []
-    if old.best_in is not None and new.best_in is not None:
-        moves += [
-            f"is now the best in {track}" for track in new.best_in if track not in old.best_in
-        ]
-        moves += [f"is no longer the best in {t}" for t in old.best_in if t not in new.best_in]
+    if (before := old.special_prizes) is not None and (now := new.special_prizes) is not None:
+        moves += [f"is now {prize}" for prize in now if prize not in before]
+        moves += [f"is no longer {prize}" for prize in before if prize not in now]
     if _is_newly_decided(old, new) or _is_withdrawn(new):
         return " and ".join(moves)
     if _crossed(old, new):

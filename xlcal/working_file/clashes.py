@@ -25,7 +25,7 @@ class Clashes:
     found: list[tuple[Event, Outcomes]] = field(default_factory=list)
 
     def takes_theirs(self, what: str, mine: str, theirs: str, submission: str = "") -> bool:
-        outcomes = Outcomes("The first stands.", "The second stands.")
+        outcomes = Outcomes("What is named first stands.", "What is named second stands.")
         return self.gives_way(f"{what}: {mine}, against {theirs}.", outcomes, submission)
 
     def gives_way(self, text: str, outcomes: Outcomes, submission: str = "") -> bool:
@@ -44,8 +44,8 @@ class Clashes:
             " ".join, zip(*dict.fromkeys(o for _, o in self.found), strict=True)
         )
         raise InputError(
-            "{mine} and {theirs} disagree.\n  {lines:|}\nFor some of each, first change those in "
-            "{mine} that should give way.",
+            "{mine} and {theirs} disagree.\n  {lines:|}\nOne answer settles them all. To "
+            "take only some of the other's, type those into {mine} first.",
             code="disagreement",
             answers=[
                 Answer(f"Go by {mine}. {if_mine}", {"prefer": "mine"}),

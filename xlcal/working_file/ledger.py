@@ -19,7 +19,6 @@ from xlcal.working_file.clashes import Clashes
 
 T = TypeVar("T")
 
-TYPED_BY_CHAIR = "the chair's entry in Reviews"
 _BY_SUBMISSION = ("titles", "tracks", "costs", "withdrawn", "decisions")  # fields of `Facts`
 _BY_REVIEWER = ("most_reviews", "reviewer_keys")
 _MOST_SHEETS_AS_READ = 6
@@ -55,18 +54,17 @@ def following_export(old: Ledger, new: Ledger, clashes: Clashes, keeps_added: bo
     for pair, original in old.corrections:
         typed, now = before.get(pair), reviews.get(pair)
         is_revised = not is_same_review(now, original, new)
-        if pair[1] in gone or is_same_review(now, typed, new):
+        agrees = is_same_review(now, typed, new) if is_revised else is_identical(now, typed, new)
+        if pair[1] in gone or agrees:
             continue
         if not (is_revised and _takes_theirs(clashes, pair, typed, now)):
             originals[pair] = now
             put(reviews, pair, typed)
     kept = {submission for _, submission in reviews} - set(new.facts.submissions)
     facts = _joined(_renamed_facts(old.facts, lambda name: name * (name in kept), str), new.facts)
-    further = [*old.how_read.further_sources * bool(added), *new.how_read.further_sources]
-    how_read = replace(new.how_read, further_sources=list(dict.fromkeys(further)))
-    return amended(
-        replace(new, facts=facts, how_read=how_read), reviews, originals, added | set(new.added)
-    )
+    further = old.how_read.further_sources if added else []
+    how_read = replace(new.how_read, further_sources=further)
+    return amended(replace(new, facts=facts, how_read=how_read), reviews, originals, added)
 
 
 def with_added(old: Ledger, more: Ledger, clashes: Clashes) -> Ledger:
@@ -108,12 +106,12 @@ def with_corrections_of(mine: Ledger, theirs: Ledger, clashes: Clashes) -> Ledge
     gone &= {submission for _, submission in theirs.as_in_files()}
     for pair, original in theirs.corrections:
         own, typed = reviews.get(pair), their_reviews.get(pair)
-        if pair[1] in gone or is_same_review(own, typed, mine):
+        if pair[1] in gone or is_identical(own, typed, mine):
             continue
         if is_same_review(own, original, mine) or _takes_theirs(clashes, pair, own, typed):
             originals[pair] = in_files.get(pair)
             put(reviews, pair, typed)
-            if is_same_review(typed, originals[pair], mine):
+            if is_identical(typed, originals[pair], mine):
                 put(reviews, pair, originals.pop(pair))
     return amended(mine, reviews, originals, mine.added)
 
@@ -132,8 +130,29 @@ def only_added(ledger: Ledger) -> Ledger:
     )
 
 
-def without_corrections(ledger: Ledger) -> Ledger:
-    return amended(ledger, ledger.as_in_files(), {}, ledger.added)
+def only_exported(ledger: Ledger) -> Ledger:
+    """Give the reviews of the last export, as that has them."""
+    added = set(ledger.added)
+    return amended(
+        ledger, {p: x for p, x in ledger.as_in_files().items() if p not in added}, {}, ()
+    )
+
+
+def is_same_export(one: Ledger, other: Ledger) -> bool:
+    first, second = (only_exported(each).by_pair() for each in (one, _aligned(other, one)))
+    return (
+        first.keys() == second.keys()
+        and all(is_same_review(first[pair], second[pair], one) for pair in first)
+        and all(
+            getattr(one.facts, field).get(name) == getattr(other.facts, field).get(name)
+            for name in {submission for _, submission in first}
+            for field in _BY_SUBMISSION
+        )
+    )
+
+
+def with_conflicts(ledger: Ledger, listed: list[tuple[tuple[str, str], str]]) -> Ledger:
+    return replace(ledger, how_read=replace(ledger.how_read, listed_conflicts=listed))
 
 
 def renamed(ledger: Ledger, ids: Mapping[str, str], people: Mapping[str, str]) -> Ledger:
@@ -184,6 +203,15 @@ def is_same_review(one: Review | None, other: Review | None, ledger: Ledger) -> 
     if are_known and any(ledger.facts.weights.values()):
         return all(map(are_close, one.criteria, other.criteria))
     return are_close(one.score, other.score)
+
+
+def is_identical(one: Review | None, other: Review | None, ledger: Ledger) -> bool:
+    """In its confidence too, and in criteria that are only shown."""
+    if one and other:
+        beside = (one.confidence, *one.criteria), (other.confidence, *other.criteria)
+        if not all(map(are_close, *beside)):
+            return False
+    return is_same_review(one, other, ledger)
 
 
 def are_close(one: float | None, other: float | None) -> bool:

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from xlcal.messages import Option, counted, listed
+from xlcal.messages import Message, Option, counted, listed
 from xlcal.notices import Answer, InputError, Notice, note, warning
 from xlcal.reading.clean.corrections import usual_top
+from xlcal.reading.findings import Doubt, Offer
 from xlcal.reading.from_file import Earlier, read_files
-from xlcal.reading.layout import POINTING_OPTIONS
 from xlcal.reading.questions import Attempt, by_asking, with_warnings
 from xlcal.reading.receipt import Reading
 from xlcal.report.ledger import Ledger, ledger_of
@@ -22,18 +22,18 @@ from xlcal.working_file.clashes import Clashes
 from xlcal.working_file.ledger import following_export, on_scale, renamed, with_added
 from xlcal.working_file.same_panel import Likeness, Match, likeness, matched
 from xlcal.working_file.stored_reviews import attempt_on, listed_conflicts
-from xlcal.working_file.working_copy import DROPS, WorkingCopy, combined, other_panel
+from xlcal.working_file.working_copy import (
+    ABOUT_THE_FILE,
+    DROPS,
+    WorkingCopy,
+    combined,
+    other_panel,
+)
 
 Read = Callable[[Options], tuple[Reading, Settings]]
 
 _STALE = "stale_drop"
-_DROP_BY_CODE = dict(zip(("unknown_reviewer", "unknown_submission"), DROPS, strict=True))
-_ABOUT_THE_FILE = (
-    *("sheet", "range", "each_sheet", "reviewers_in", "ignore", "reviewer_column"),
-    *("submission_column", "score_column", "criterion_column", "confidence_column"),
-    *("title_column", "track_column", "cost_column", "repeats", "encoding", "where"),
-    *POINTING_OPTIONS,
-)
+_NO_SUCH_NAME = ("unknown_reviewer", "unknown_submission")
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def reopened(
             if request.add
             else _with_export(copy, request, first)
         )
-    if in_vain := [Option(name) for name in _ABOUT_THE_FILE if name in request.given]:
+    if in_vain := [Option(name) for name in ABOUT_THE_FILE if name in request.given]:
         raise InputError(
             "Only the reviews as they were read are in {name}. For {options}, give the file of "
             "reviews as well.",
@@ -137,7 +137,7 @@ def _with_export(
 
 
 def _named_ids(copy: WorkingCopy) -> object:
-    return copy.options.get("drop_submissions"), listed_conflicts(copy.ledger)
+    return [copy.options.get(name) for name in DROPS], listed_conflicts(copy.ledger)
 
 
 def _read_export(copy: WorkingCopy, request: Request) -> tuple[Reading, Settings]:
@@ -145,7 +145,8 @@ def _read_export(copy: WorkingCopy, request: Request) -> tuple[Reading, Settings
     pointed = [] if given.get("scores_at") == "" else ledger.how_read.pointed
     read = partial(read_files, request.files, earlier=Earlier(pointed, listed_conflicts(ledger)))
     # Someone to drop may be known only from reviews that the chair has added.
-    must_exist = {} if ledger.added or ledger.corrections else given
+    has_own = ledger.added or ledger.corrections
+    must_exist = {name: x for name, x in given.items() if not (has_own and name in DROPS)}
     reading, settings = _despite_stale_drops(read, combined(copy.options, given), must_exist)
     if settings.range and "range" not in given:
         stored_range = warning(
@@ -165,7 +166,7 @@ def _if_partial(
     stored = copy.ledger.as_in_files().keys() - set(copy.ledger.added)
     present = new.by_pair()
     lacking = sum(match.new_pair(pair) not in present for pair in stored)
-    if 2 * lacking <= len(stored):
+    if 2 * lacking < len(stored) or not lacking:
         return None
     reviews = counted(len(present), "review")
     return InputError(
@@ -240,8 +241,15 @@ def _with_further_reviews(copy: WorkingCopy, request: Request) -> Reopened:
             r._replace(place=f"{sources[0].name}, {r.place}") for r in more.by_pair().values()
         ]
         more = replace(more, reviews=placed, dropped=[])
-    ledger = with_added(copy.ledger, renamed(more, match.ids, match.people), request.clashes)
-    own = {name: value for name, value in request.given.items() if name not in _ABOUT_THE_FILE}
+    keys = copy.ledger.facts.reviewer_keys
+    namesakes = {
+        name: f"{name} ({key})"
+        for name, key in more.facts.reviewer_keys.items()
+        if folded(keys.get(name, key)) != folded(key)
+    }
+    more = renamed(more, match.ids, namesakes | match.people)
+    ledger = with_added(copy.ledger, more, request.clashes)
+    own = {name: value for name, value in request.given.items() if name not in ABOUT_THE_FILE}
     settings = settings_from(cast(Options, combined(copy.options, own)))
     changed = (own.keys() | copy.typed_options.keys()) - {"out_of", "not_reviewed"}
     whole, settings = _read_ledger(copy, ledger, settings, request, changed)
@@ -264,12 +272,16 @@ def _read_further(copy: WorkingCopy, request: Request) -> Reading:
             options["scale"] = str(scale)
         elif "out_of" in options:  # a few reviews do not show what the others are out of
             options["scale"] = (min(scale.lowest, 0), usual_top(scale.highest))
+    how_read = copy.ledger.how_read
+    if how_read.layouts and all(each.get("reviewers_at") == "file" for each in how_read.layouts):
+        options.setdefault("reviewers_at", "file")  # one file alone does not show that
     try:
-        earlier = Earlier(copy.ledger.how_read.pointed)
+        earlier = Earlier(how_read.pointed, has_the_rest=True)
         return read_files(request.files, cast(Options, options), earlier)[0]
     except InputError:
-        stored = {*_ABOUT_THE_FILE, "out_of"} - request.given.keys()
-        return read_files(request.files, cast(Options, options | dict.fromkeys(stored)))[0]
+        stored = {*ABOUT_THE_FILE, "out_of"} - request.given.keys()
+        bare = cast(Options, options | dict.fromkeys(stored))
+        return read_files(request.files, bare, Earlier(has_the_rest=True))[0]
 
 
 def _read_ledger(
@@ -287,12 +299,30 @@ def _read_ledger(
     def read(drops: Options) -> tuple[Reading, Settings]:
         def tried(answers: Mapping[str, Any]) -> Attempt:
             own = settings.with_options({**drops, **answers})
-            return attempt_on(on_scale(ledger, own.scale), own, {*changed, *answers}, area)
+            found = attempt_on(on_scale(ledger, own.scale), own, {*changed, *answers}, area)
+            strays = _stray_ids(copy, ledger, own) if is_new else []
+            return replace(found, doubts=[*strays, *found.doubts])
 
         return by_asking(tried) if is_new else (with_warnings(tried({})), settings)
 
     drops = {name: list(getattr(settings, name)) for name in DROPS}
     return _despite_stale_drops(read, drops, request.given)
+
+
+def _stray_ids(copy: WorkingCopy, ledger: Ledger, settings: Settings) -> list[Doubt]:
+    """An id that only one late review has, with no title, is as likely to be a slip."""
+    known = {*copy.last_run.ledger.facts.submissions, *ledger.facts.titles}
+    late = {name for _, name in (*ledger.added, *dict(ledger.corrections))} - known
+    counts = Counter(name for _, name in ledger.by_pair() if name in late)
+    if not (strays := [name for name in counts if counts[name] == 1 and not settings.keeps(name)]):
+        return []
+    question = warning(
+        "No submission so far is called {strays!r}. If that is a slip, correct it.",
+        code="new_submission",
+        strays=strays,
+    )
+    offer = Offer(Message("{strays!r} is a new submission", strays=strays), {"keep": strays})
+    return [Doubt(question, [offer], must_stop=True)]
 
 
 def _despite_stale_drops(
@@ -308,12 +338,15 @@ def _despite_stale_drops(
             reading, settings = read(cast(Options, tried))
             break
         except InputError as refusal:
-            option, name = _DROP_BY_CODE.get(refusal.code, ""), refusal.parts.fields.get("name")
-            if name not in tried.get(option, ()) or name in given.get(option, ()):
+            fields = refusal.parts.fields
+            option = fields["option"].name if refusal.code in _NO_SUCH_NAME else ""
+            name, values = fields.get("name"), tried.get(option, ())
+            found = [x for x in values if name in (x, x.rpartition("=")[0])]
+            if not found or found[0] in given.get(option, ()):
                 raise
-            tried[option] = [other for other in tried[option] if other != name]
-            stale.append((option, name))
-            notices.append(_stale(option, name))
+            tried[option] = [other for other in values if other != found[0]]
+            stale.append((option, found[0]))
+            notices += [_stale(option, name)] * (option in DROPS)
     for option, name in stale:
         settings = settings.with_options(
             {option: dict.fromkeys((*getattr(settings, option), name))}

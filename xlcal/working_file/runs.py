@@ -21,11 +21,12 @@ from xlcal.sheets.values import label
 from xlcal.working_file.backups import is_untouched, is_xlsx, next_backup
 from xlcal.working_file.carry_over import against_export, carried_over, with_remarks
 from xlcal.working_file.clashes import Clashes, Outcomes
+from xlcal.working_file.merging import merged
 from xlcal.working_file.reopen import Reopened, Request, reopened
 from xlcal.working_file.same_panel import Likeness, likeness, matched
 from xlcal.working_file.saving import Output, check_output
 from xlcal.working_file.stored_result import StoredResult, is_result
-from xlcal.working_file.working_copy import DROPS, WorkingCopy, combined, merged, opened
+from xlcal.working_file.working_copy import DROPS, WorkingCopy, combined, opened
 
 Progress = Callable[[str], None]
 
@@ -158,7 +159,9 @@ def _ranked(
     run: Reopened, request: Request, inputs: list[Source], kept_as: Path, progress: Progress
 ) -> Output:
     entries = against_export(run.copy.entries, run.reading.panel, request.clashes)
-    request.clashes.ask(run.copy.stored.path.name, request.file_names or "its export")
+    request.clashes.ask(
+        run.copy.stored.path.name, request.file_names or "the export that it was made from"
+    )
     progress(f"Calibrating {counted(len(run.reading.reviews.score), 'review')}")
     settled = run._replace(copy=replace(run.copy, entries=entries))
     return replace(carried_over(settled, inputs, request.clashes, kept_as), replaces=run.copy)

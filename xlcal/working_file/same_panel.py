@@ -4,18 +4,20 @@ Ids alone cannot say: every conference has its papers 1, 2 and 3, and a withdraw
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from enum import Enum
 from statistics import fmean
+from typing import TypeVar
 
 from xlcal.reading.clean.identities import submission_key
 from xlcal.reading.receipt import Pair
 from xlcal.report.ledger import Ledger
-from xlcal.scale import folded
+from xlcal.scale import folded, unaccented
 
+T = TypeVar("T", bound=Hashable)
 Scores = dict[str, float]  # of one submission, by reviewer
 
 # Cohen's kappa between the old and the new scores is near 0 for another panel. After a rebuttal
@@ -23,6 +25,7 @@ Scores = dict[str, float]  # of one submission, by reviewer
 _LEAST_KAPPA = 0.4
 _REWORDED = 0.6  # difflib's ratio, from which two titles may be one
 _DIGITS = 9
+_TITLES = {"dr", "prof", "mr", "mrs", "ms"}
 
 
 class Likeness(Enum):
@@ -57,7 +60,7 @@ class Match:
 
 def matched(old: Ledger, titles: Mapping[str, str], new: Ledger, by_reviews: bool = True) -> Match:
     """Follow a title wherever it goes. `titles` are the old ones."""
-    numbers = {submission_key(name): name for name in new.facts.submissions}
+    numbers = ways_to_name(new.facts.submissions, new.facts.titles)
     names = dict.fromkeys([*old.facts.submissions, *titles])
     by_number = {name: numbers[key] for name in names if (key := submission_key(name)) in numbers}
     before = {name: folded(title) for name, title in titles.items()}
@@ -71,7 +74,7 @@ def matched(old: Ledger, titles: Mapping[str, str], new: Ledger, by_reviews: boo
     rest = {a: b for a, b in by_number.items() if a not in by_title}
     compared, people = by_number | by_title, _same_people(old, new)
     match = Match({a: b for a, b in compared.items() if a != b}, people, compared, set(by_title))
-    match = match.displacing((a for a, b in rest.items() if b in taken), titles)
+    match = match.displacing((a for a, b in rest.items() if b in taken and a in before), titles)
     old_scores, new_scores = (each.scores() if rest and by_reviews else {} for each in (old, new))
     holder = {frozenset(own.items()): name for name, own in new_scores.items() if len(own) > 1}
 
@@ -93,26 +96,47 @@ def matched(old: Ledger, titles: Mapping[str, str], new: Ledger, by_reviews: boo
     )
 
 
-def _unique(titles: Mapping[str, str]) -> dict[str, str]:
-    """Give each id by its title, unless another has that title too."""
-    counts = Counter(titles.values())
-    return {title: name for name, title in titles.items() if counts[title] == 1}
+def ways_to_name(ids: Sequence[str], titles: Mapping[str, str]) -> dict[str, str]:
+    """Give each id by its key, and by what else people type for it: #7, or its title."""
+    by_title = _unique({name: folded(title) for name, title in titles.items()})
+    keys = {submission_key(name): name for name in ids}
+    return by_title | {f"#{key}": name for key, name in keys.items()} | keys
+
+
+def _unique(signs: Mapping[str, T]) -> dict[T, str]:
+    """Give each name by its sign, such as a title, unless another has that sign too."""
+    counts = Counter(signs.values())
+    return {sign: name for name, sign in signs.items() if counts[sign] == 1}
 
 
 def _same_people(old: Ledger, new: Ledger) -> dict[str, str]:
-    """Find the reviewers who are spelt otherwise now: by their email, or in another case."""
+    """Find the reviewers who are spelt otherwise now: by email, by their words, or by scores."""
     old_names, new_names = (
         {*each.facts.reviewers, *(review.reviewer for review in each.dropped)}
         for each in (old, new)
     )
-    fresh = new_names - old_names
-    by_name = {folded(name): name for name in fresh}
-    by_key = {folded(key): name for name, key in new.facts.reviewer_keys.items() if name in fresh}
-    found = {
-        name: by_key.get(folded(old.facts.reviewer_keys.get(name, ""))) or by_name.get(folded(name))
-        for name in old_names - new_names
-    }
-    return {name: now for name, now in found.items() if now}
+    gone, fresh = old_names - new_names, new_names - old_names
+    if not (gone and fresh):
+        return {}
+
+    def signs(ledger: Ledger, names: set[str]) -> list[dict[Hashable, str]]:
+        scores = defaultdict(set)
+        for review in ledger.as_in_files().values():
+            scores[review.reviewer].add((review.submission, review.score))
+        return [
+            _unique(
+                {n: folded(key) for n, key in ledger.facts.reviewer_keys.items() if n in names}
+            ),
+            _unique({n: frozenset(re.findall(r"\w+", unaccented(n))) - _TITLES for n in names}),
+            _unique({n: frozenset(scores[n]) for n in names if len(scores[n]) > 2}),
+        ]
+
+    found: dict[str, str] = {}
+    for before, now in zip(signs(old, gone), signs(new, fresh), strict=True):
+        taken = set(found.values())
+        same = {before[sign]: now[sign] for sign in before.keys() & now.keys()}
+        found = {name: other for name, other in same.items() if other not in taken} | found
+    return found
 
 
 def likeness(old: Ledger, new: Ledger, match: Match, is_anonymous: bool) -> Likeness:

@@ -122,7 +122,10 @@ def test_the_tally_follows_typing_and_is_saved_with_its_values(calc, tmp_path):
             (word, "No meaning yet")
             for word in ("accept?", "accept (a) or not", "accept: a", "oks")
         ),
-        *((word, "No meaning yet") for word in ("f*", "reject (?)", "<>x", "(accept)", "a|accept")),
+        *(
+            (word, "No meaning yet")
+            for word in ("f*", "accept (IF short)", "reject (?)", "<>x", "(accept)", "a|accept")
+        ),
         ("withdrawn (was accept)", "Withdrawn"),
         ("POSTER ", "Other words"),
     ],

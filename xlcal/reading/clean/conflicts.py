@@ -88,8 +88,13 @@ def _named_under(heading: str, raw: RawReviews) -> set[tuple[str, str]]:
         (fact.submission, name)
         for facts in columns
         for fact in facts
-        for name in _AND.split(label(fact.value))
+        for name in names_in(label(fact.value))
     }
+
+
+def names_in(text: str) -> list[str]:
+    """Split a list of people, such as `Ann Lee, Bo Berg and Cy Diaz`."""
+    return _AND.split(text)
 
 
 def own_work(raw: RawReviews, rosters: Rosters, titles: Mapping[str, str]) -> Pairs:

@@ -1,7 +1,7 @@
 """What a chair has typed into a result workbook, and the columns that show it."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from xlcal.decisions.finals import FinalDecision, Finals, Meanings
@@ -13,6 +13,7 @@ from xlcal.sheets.values import label
 # The sheets that a chair types in, and the headings by which their columns are found again.
 DECISIONS, SET_ASIDE = "Decisions", "Set aside"
 SUBMISSION, TITLE, FINAL, NOTE = "Submission", "Title", "Final decision", "Note"
+AWARDED = "Awarded"  # with a budget. It is carried over as a column that the chair added is
 
 _WIDEST_ADDED = 30
 _DATE_WIDTH = 18
@@ -39,9 +40,7 @@ class Entries:
     added: Mapping[str, Mapping[str, AddedCell]] = field(default_factory=dict)  # first by heading
     titles: Mapping[str, str] = field(default_factory=dict)  # to know a vanished one by
     meanings: Meanings = field(default_factory=dict)  # of the chair's own words
-    cleared: Mapping[str, str] = field(
-        default_factory=dict
-    )  # a co-chair's copy may still hold them
+    taken_back: Sequence[str] = ()  # choices that a co-chair's copy may still hold
     overruled: Mapping[str, str] = field(
         default_factory=dict
     )  # an export's, where the chair's stand
@@ -51,6 +50,10 @@ class Entries:
 
     def words(self) -> dict[str, str]:
         return {name: final.word for name, final in self.finals.items() if final.word}
+
+    def without_word(self, submission: str) -> "Entries":
+        finals = {**self.finals, submission: replace(self.of(submission), word=None)}
+        return replace(self, finals={n: final for n, final in finals.items() if final != _NOTHING})
 
     def cells(self) -> set[tuple[str, str]]:
         """The id and the heading of each."""

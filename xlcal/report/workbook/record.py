@@ -15,7 +15,7 @@ from xlcal.report.ledger import Ledger, anonymous_ledger, ledger_of
 from xlcal.report.styles import Styles, put
 from xlcal.report.workbook.checksums import Checksum
 from xlcal.results import Result
-from xlcal.settings import Settings
+from xlcal.settings import Settings, as_option
 
 FORMAT, FORMAT_NAME = 2, "xlcal_result_format"
 RECORD = "xlcal"
@@ -35,7 +35,7 @@ class Standing(NamedTuple):
     final: str | None = None
     meaning: Meaning | None = None  # of the final decision
     track_rank: int | None = None
-    best_in: tuple[str, ...] | None = None  # the tracks whose prize it wins; None with no prizes
+    special_prizes: tuple[str, ...] | None = None  # such as "the best in Demo"; None with no prizes
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Record:
     # As `Entries` has them, for where the chair deletes their cells.
     typed_words: dict[str, str] = field(default_factory=dict)
     meanings: dict[str, Meaning] = field(default_factory=dict)
-    cleared: dict[str, str] = field(default_factory=dict)
+    taken_back: list[str] = field(default_factory=list)
     overruled: dict[str, str] = field(default_factory=dict)
     # What xlcal wrote on the other sheets, to tell it from what the chair typed.
     headings: dict[str, list[str]] = field(default_factory=dict)  # by sheet, of submissions' tables
@@ -75,7 +75,10 @@ def record_of(result: Result) -> Record:
 def standings(result: Result) -> dict[str, Standing]:
     competing = {name for cut in result.cuts for name in cut.members}
     above = {name for cut in result.cuts for name in cut.above}
-    won = result.best_in_track
+    won: dict[str, list[str]] = {}
+    for prize in result.special_prizes:
+        for place in prize.places:
+            won.setdefault(place.submission, []).append(prize.called(place))
     return {
         s.id: Standing(
             s.rank,
@@ -85,7 +88,7 @@ def standings(result: Result) -> dict[str, Standing]:
             s.final,
             result.meaning_of(s),
             s.track_rank,
-            tuple(track for track in won if s.id in won[track]) if won else None,
+            tuple(won.get(s.id, ())) if result.settings.prizes else None,
         )
         for s in result.submissions
     }
@@ -100,8 +103,8 @@ def stored_options(settings: Settings) -> dict[str, Any]:
     }
     if scale := settings.scale:
         given["scale"] = str(scale) if scale.words else [scale.worst, scale.best]
-    if settings.accept:
-        given["accept"] = ",".join(map(str, settings.accept))
+    for name in given.keys() & ("accept", "prizes", "minimum"):
+        given[name] = as_option(getattr(settings, name))
     if settings.criteria:
         given["criteria"] = dict(settings.criteria)
     # What was pointed at is stored with its headings instead, since those may move.

@@ -10,7 +10,7 @@ from xlcal.report.styles import GREY, HEADING, INK, LINE_HEIGHT, TYPED_CELL, Sty
 from xlcal.report.tables import Value
 from xlcal.report.workbook.page import Page
 from xlcal.scale import folded
-from xlcal.settings import METHODS, Settings
+from xlcal.settings import METHODS, Settings, as_option
 
 SETTINGS = "Settings"
 WORD, TAKES_A_SLOT = "Your word", "Takes a slot?"
@@ -37,7 +37,12 @@ ROWS = {
         ("10%", "20%", "25%", "33%", "50%"),
     ),
     "budget": SettingRow("Budget", "Or else the money to hand out, best first."),
-    "prizes": SettingRow("Prizes", "Or else how many places to announce.", ("1", "3", "5")),
+    "prizes": SettingRow(
+        "Prizes",
+        "Or else how many places to announce: 3, or with some for a criterion or a track, as "
+        "in 3,Demo=1.",
+        ("1", "3", "5"),
+    ),
     "scale": SettingRow(
         "Scale",
         "From the worst score to the best: 1:5, or 5:1 if 1 is best, or words such as D,C,B,A. If "
@@ -56,6 +61,11 @@ ROWS = {
         "mean is the plain mean. qp and rate are the two published methods.",
         METHODS,
     ),
+    "minimum": SettingRow(
+        "Minimum",
+        "The least plain mean that may be accepted: 4, or for a criterion Ethics=3, or both, as in "
+        "4,Ethics=3. With no cut above, it is a pass mark.",
+    ),
 }
 
 _WIDTHS = (30, 24, 84)
@@ -71,14 +81,14 @@ _ABOUT_WORDS = (
 
 def setting_cells(settings: Settings) -> dict[str, Value]:
     """Give what the sheet shows for each option."""
-    accept = ",".join(map(str, settings.accept))
     return {
-        "accept": int(accept) if accept.isdigit() else accept or None,
+        "accept": as_option(settings.accept),
         "budget": settings.budget,
-        "prizes": settings.prizes,
+        "prizes": as_option(settings.prizes),
         "scale": str(settings.scale) if settings.scale else None,
         "discuss": settings.discuss,
         "method": settings.method,
+        "minimum": as_option(settings.minimum),
     }
 
 

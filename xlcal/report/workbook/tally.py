@@ -14,6 +14,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from xlcal.decisions.finals import (
     BEFORE_A_REASON,
+    HEDGES,
     ORDINARY_FORMS,
     STRUCK,
     Meaning,
@@ -205,7 +206,8 @@ def _is_ordinary(cells: str, meant: Meaning) -> str:
         bracketed = f'SUBSTITUTE({bracketed},"{opening}","(")'
     head = f'TRIM(LEFT({text},FIND("(",{bracketed}&"(")-1))'
     forms = "|".join(ORDINARY_FORMS[meant])
-    test = f'ISNUMBER(FIND("|"&{head}&"|","|{forms}|"))*ISERROR(FIND("?",{cells}))'
+    hedges = (f'ISERROR(FIND("{hedge}",LOWER({cells})))' for hedge in HEDGES[meant])
+    test = "*".join([f'ISNUMBER(FIND("|"&{head}&"|","|{forms}|"))', *hedges])
     is_whole = f'(ISERROR(FIND("(",{bracketed}))+(RIGHT({text})=")")+(RIGHT({text})="]"))'
     return f"{test}*{is_whole}" if meant == "accept" else test
 

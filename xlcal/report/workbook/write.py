@@ -70,7 +70,7 @@ def _record(result: Result, entries: Entries, pages: dict[str, Page]) -> Record:
         record_of(result),
         typed_words=entries.words(),
         meanings=dict(entries.meanings),
-        cleared=dict(entries.cleared),
+        taken_back=list(entries.taken_back),
         overruled=dict(entries.overruled),
         headings=headings,
         review_headings={column.key: column.heading for column in reviews},

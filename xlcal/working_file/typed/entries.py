@@ -2,7 +2,7 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +11,7 @@ from xlcal.decisions.finals import STRUCK, FinalDecision
 from xlcal.notices import InputError
 from xlcal.reading.clean.identities import submission_key
 from xlcal.report.workbook.entries import (
+    AWARDED,
     DECISIONS,
     FINAL,
     NOTE,
@@ -22,10 +23,12 @@ from xlcal.report.workbook.entries import (
     unused_heading,
 )
 from xlcal.scale import folded
+from xlcal.sheets.amounts import amounts
 from xlcal.sheets.cells import UNSAVED, Cell, Formatted, Sheet, column_letters
 from xlcal.sheets.headed_table import HeadedTable, table_under, unescaped
 from xlcal.sheets.values import is_error, label
 from xlcal.working_file.earlier_formats import overtyped_decisions
+from xlcal.working_file.same_panel import ways_to_name
 from xlcal.working_file.stored_result import StoredResult
 
 _TYPED_IN = (DECISIONS, SET_ASIDE)
@@ -96,7 +99,9 @@ def _chairs_headings(table: HeadedTable, own: list[str]) -> dict[int, str]:
     headings: dict[int, str] = {}
     for column in sorted((filled | top.keys()) - set(map(table.column, own))):
         heading = label(top.get(column)) or f"Column {column_letters(column)}"
-        heading = {folded(FINAL): FINAL, folded(NOTE): NOTE}.get(folded(heading), heading)
+        heading = {folded(ours): ours for ours in (FINAL, NOTE, AWARDED)}.get(
+            folded(heading), heading
+        )
         headings[column] = unused_heading(heading, [*own, *headings.values()])
     return headings
 
@@ -121,12 +126,10 @@ def read_entries(stored: StoredResult) -> Entries:
                     cells[heading][name] = _merged(earlier, cell, heading, name, stored)
     for name, word in _finals_with_no_cell(stored).items():
         cells[FINAL].setdefault(ids.meant_by(name), word)
+    if AWARDED in cells and not stored.is_current and None in amounts([*cells[AWARDED].values()]):
+        cells[unused_heading(AWARDED, cells)] = cells.pop(AWARDED)  # the chair's own, of yes and no
     entries = _entries(cells, titles)
-    words = entries.words()
-    cleared = {
-        n: word for n, word in (record.cleared | record.typed_words).items() if n not in words
-    }
-    return replace(entries, cleared=cleared, overruled=record.overruled)
+    return replace(entries, taken_back=record.taken_back, overruled=record.overruled)
 
 
 def without_final_cell(stored: StoredResult) -> list[str]:
@@ -154,17 +157,17 @@ def _finals_with_no_cell(stored: StoredResult) -> dict[str, str]:
 class KnownIds:
     """Known ids, also where a spreadsheet has made a number of one, such as 7 of 007."""
 
-    def __init__(self, known: list[str]) -> None:
-        self._known = known
+    def __init__(self, known: list[str], titles: Mapping[str, str] | None = None) -> None:
+        self._known, self._titles = known, titles or {}
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
-        return {submission_key(name): name for name in self._known}
+        return ways_to_name(self._known, self._titles)
 
     @cached_property
     def _by_number(self) -> dict[float, list[str]]:
         found = defaultdict(list)
-        for name in self._by_key.values():
+        for name in self._known:
             with suppress(ValueError):
                 found[float(name)].append(name)
         return found

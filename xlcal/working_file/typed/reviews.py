@@ -10,14 +10,14 @@ from xlcal.reading.extract import extract_all
 from xlcal.reading.questions import with_warnings
 from xlcal.reading.raw import Context, Found, Person
 from xlcal.reading.receipt import Pair, Review, all_reviews
-from xlcal.report.ledger import Ledger
+from xlcal.report.ledger import Correction, Ledger
 from xlcal.report.workbook.table_sheets import CRITERION, REVIEWS
 from xlcal.scale import Scale, folded
 from xlcal.settings import Settings
 from xlcal.sheets.cells import Cell, Sheet
 from xlcal.sheets.headed_table import HeadedTable, table_under, unescaped
 from xlcal.sheets.values import label, number
-from xlcal.working_file.ledger import TYPED_BY_CHAIR, amended, are_close, is_same_review, put
+from xlcal.working_file.ledger import amended, are_close, is_identical, put
 from xlcal.working_file.stored_result import StoredResult
 from xlcal.working_file.stored_reviews import located
 from xlcal.working_file.typed.entries import KnownIds
@@ -33,34 +33,28 @@ def with_typed_reviews(stored: StoredResult, scale: Scale | None) -> Ledger:
         return ledger
     found = sheet.read(scale)
     if not stored.is_current:
-        ledger = _with_details(ledger, found)
+        ledger = _with_details(ledger, found, stored.path.name)
     shown = {review.pair: review for review in ledger.reviews}
     in_files = ledger.as_in_files()
     reviews, originals = ledger.by_pair(), dict(ledger.corrections)
     for pair in {**shown, **found}:
         typed, original = found.get(pair), in_files.get(pair)
-        if _is_unchanged(typed, shown.get(pair), ledger):
+        if is_identical(typed, shown.get(pair), ledger):
             continue
-        if _is_unchanged(typed, original, ledger):
+        if is_identical(typed, original, ledger):
             originals.pop(pair, None)
             put(reviews, pair, original)
         else:
             originals[pair] = original
-            put(reviews, pair, typed and typed._replace(place=TYPED_BY_CHAIR))
+            put(
+                reviews,
+                pair,
+                typed and typed._replace(place=f"the chair's entry for {pair[0]} and {pair[1]}"),
+            )
     return amended(ledger, reviews, originals, set(ledger.added))
 
 
-def _is_unchanged(typed: Review | None, before: Review | None, ledger: Ledger) -> bool:
-    if typed and before:
-        beside = zip(
-            (typed.confidence, *typed.criteria), (before.confidence, *before.criteria), strict=True
-        )
-        if not all(are_close(*pair) for pair in beside):
-            return False
-    return is_same_review(typed, before, ledger)
-
-
-def _with_details(ledger: Ledger, found: dict[Pair, Review]) -> Ledger:
+def _with_details(ledger: Ledger, found: dict[Pair, Review], name: str) -> Ledger:
     """An earlier format's record has only the scores. The rest of each review is on the sheet."""
 
     def completed(review: Review) -> Review:
@@ -69,7 +63,13 @@ def _with_details(ledger: Ledger, found: dict[Pair, Review]) -> Ledger:
             return row
         return review._replace(place=row.place) if row else review
 
-    return replace(ledger, reviews=list(map(completed, ledger.reviews)))
+    reviews = list(map(completed, ledger.reviews))
+    # That release took in what the chair had typed, and kept no original.
+    is_from_itself = any(each.name == name for each in ledger.how_read.sources)
+    typed = [
+        each.pair for each in reviews if is_from_itself and each.place.startswith(f"{REVIEWS}!")
+    ]
+    return replace(ledger, reviews=reviews, corrections=[Correction(pair, None) for pair in typed])
 
 
 class _ReviewsSheet:
@@ -79,7 +79,7 @@ class _ReviewsSheet:
         self._column = {k: self._table.column(h) or 0 for k, h in record.review_headings.items()}
         self._criteria = {self._column[CRITERION + n]: n for n in self._ledger.facts.weights}
         self._scores = {self._column["score"]: "", **self._criteria}
-        self._ids = KnownIds(self._ledger.facts.submissions)
+        self._ids = KnownIds(self._ledger.facts.submissions, self._ledger.facts.titles)
         self._pairs = {  # by row, of those with a score
             number: (
                 label(unescaped(self._cell(number, "reviewer"))),

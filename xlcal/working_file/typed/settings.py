@@ -87,7 +87,7 @@ def _option(name: str, sheet: Sheet, row: int, column: int) -> Any:
             code="bad_setting",
             cell=label(cell),
             label=ROWS[name].label,
-            help=ROWS[name].help if name != "prizes" else "Type how many places to announce.",
+            help=ROWS[name].help,
         ) from refusal
     return value
 
@@ -95,6 +95,8 @@ def _option(name: str, sheet: Sheet, row: int, column: int) -> Any:
 def _parsed(name: str, cell: Cell) -> Any:
     if name == "accept":
         return accept_option(cell)
+    if name in ("prizes", "minimum"):
+        return label(cell)
     if name == "budget":
         return amount.value if (amount := amounts([cell])[0]) else label(cell)
     if name == "scale":  # pasting can bring a format in which 1:5 is five past one

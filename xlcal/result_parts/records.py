@@ -11,6 +11,7 @@ from xlcal.decisions.cut import PoolLine
 from xlcal.decisions.estimates import Estimates
 from xlcal.decisions.finals import Decided, Finals, Meanings, final_words, outcome
 from xlcal.decisions.meeting import Meeting
+from xlcal.decisions.minimum import criterion_means
 from xlcal.decisions.threshold import ABOVE, BELOW, ON, with_allowance
 from xlcal.diagnostics.profiles import describe_reviewers
 from xlcal.methods.combined.fit import CombinedFit
@@ -21,7 +22,7 @@ from xlcal.panel import Panel
 from xlcal.ranks import natural, ranks
 from xlcal.reading.receipt import Reading
 from xlcal.results import CutLine, Doubt, PivotalReview, Reviewer, Submission
-from xlcal.reviews import Bools, Floats, Ints, Reviews, ratio
+from xlcal.reviews import Bools, Floats, Ints, Reviews
 
 
 def submission_records(
@@ -69,6 +70,7 @@ def submission_records(
         cost=map(panel.costs.get, ids),
         p_first=_known(estimates.p_first()),
         outcome=map(outcome, words, meeting.decisions, repeat(meanings)),
+        awarded=map({name: final.awarded for name, final in finals.items()}.get, ids),
     )
     return tuple(submissions[index] for index in order)
 
@@ -83,9 +85,7 @@ def _criterion_means(panel: Panel) -> list[dict[str, float | None]]:
     reviews = panel.reviews
     means: list[dict[str, float | None]] = [{} for _ in reviews.submissions]
     for criterion in panel.criteria:
-        total = reviews.sum_by_submission(np.nan_to_num(criterion.score))
-        count = reviews.sum_by_submission(~np.isnan(criterion.score))
-        for own, mean in zip(means, _known(ratio(total, count)), strict=True):
+        for own, mean in zip(means, _known(criterion_means(reviews, criterion.score)), strict=True):
             own[criterion.name] = mean
     return means
 
@@ -138,11 +138,9 @@ def doubt_record(meeting: Meeting) -> Doubt:
     )
 
 
-def cut_records(
-    meeting: Meeting, decided: Decided, order: list[int], ids: tuple[str, ...]
-) -> tuple[CutLine, ...]:
-    capacity, best_first = meeting.cut.capacity, np.array(order)
-    is_open = decided.unclear & (meeting.settlement.outcome == ABOVE)
+def cut_records(meeting: Meeting, order: list[int], ids: tuple[str, ...]) -> tuple[CutLine, ...]:
+    capacity, decided, best_first = meeting.cut.capacity, meeting.decided, np.array(order)
+    is_open = (np.array(meeting.decisions) == "discuss") & (meeting.settlement.outcome == ABOVE)
     records = []
     for line, contested in zip(meeting.cut.lines, meeting.settlement.contested, strict=True):
         members = best_first[~np.isnan(line.rank[best_first])]
