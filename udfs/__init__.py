@@ -7,9 +7,16 @@ from typing import Any
 
 import xlwings as xw
 
+from xlcal.reading.stored.review_list import list_headings, listed_scores
 from xlcal.report.tables import check_table, ranking_table, reviewer_table
-from xlcal.udfs.arguments import Rows, settings_of
-from xlcal.udfs.boundary import along_reviewers, along_submissions, as_cells, cell_function
+from xlcal.udfs.arguments import Rows, rows_of, settings_of
+from xlcal.udfs.boundary import (
+    along_reviewers,
+    along_submissions,
+    as_cells,
+    as_score,
+    cell_function,
+)
 from xlcal.udfs.sharing import fits_of, result_of
 
 __all__ = [
@@ -19,6 +26,7 @@ __all__ = [
     "RATE_WEIGHTS",
     "REVIEWER_REPORT",
     "REVIEW_CHECK",
+    "REVIEW_LIST",
     "REVIEW_RANKING",
 ]
 
@@ -148,3 +156,17 @@ def REVIEW_CHECK(
     """
     settings = settings_of(worst, best, reviewers_in_columns, beta=beta)
     return as_cells(check_table(result_of(reviews, settings)).cells())
+
+
+@xw.func(category="xlcal")
+@cell_function
+def REVIEW_LIST(scores: Rows, reviewers: Any, submissions: Any, criteria: Any = None) -> Rows:
+    """Scores in any layout as a list, one score a row, for REVIEW_RANKING and the other tables.
+    Select the scores alone, and then the cells that name their reviewers and submissions.
+    """
+    labels = {"reviewers": rows_of(reviewers), "submissions": rows_of(submissions)}
+    if rows_of(criteria) != [[None]]:
+        labels["criteria"] = rows_of(criteria)
+    rows: Rows = [list_headings(labels)]
+    rows += [[*row[:-1], as_score(row[-1])] for _, row in listed_scores(rows_of(scores), labels)]
+    return as_cells(rows)

@@ -10,7 +10,7 @@ from xlcal.settings import Options, Settings, settings_from
 Rows = list[list[Any]]
 
 # For Excel's function wizard, which takes at most 255 characters of each.
-ARGUMENT_HELP = {
+_HELP = {
     "scores": "The scores alone, without headings: a row for each reviewer and a column for each "
     "submission. Blank means not reviewed, and 0 is a score.",
     "reviews": "The reviews with their headings: a grid with names down the side and along the "
@@ -34,6 +34,13 @@ ARGUMENT_HELP = {
     "method": 'What to rank by: "auto" (the default), "combined", "qp", "rate" or "mean". With '
     '"auto", REVIEW_CHECK says which was chosen.',
 }
+_LABELS = "one cell, one row as wide as the scores, one column as tall, or the same shape."
+_LIST_HELP = {
+    "scores": "The scores alone, without names or headings. A blank cell is left out.",
+    "reviewers": f"Who gave each score: {_LABELS}",
+    "submissions": f"What each score is for: {_LABELS}",
+    "criteria": f"With a rubric, each score's criterion: {_LABELS}",
+}
 
 # COM sends error value n as this plus n. xlwings names the seven oldest and passes on the rest.
 COM_ERROR_BASE = -2146828288
@@ -54,6 +61,10 @@ ERROR_NAMES = {
     2050: "#CALC!",
     2051: "#BUSY!",
 }
+
+
+def argument_help(function: str, argument: str) -> str:
+    return (_LIST_HELP if function == "REVIEW_LIST" else _HELP)[argument]
 
 
 def rows_of(given: Any) -> Rows:

@@ -20,8 +20,10 @@ from xlcal.notices import InputError
 from xlcal.report.tables import Value, inert
 from xlcal.reviews import Floats
 from xlcal.settings import Settings
-from xlcal.udfs.arguments import ARGUMENT_HELP, Rows
+from xlcal.sheets.values import is_mark, rating
+from xlcal.udfs.arguments import Rows, argument_help
 
+REFUSAL = "#XLCAL "
 # In older Excel, one longer text turns a whole array into #VALUE!.
 LONGEST_TEXT = 255
 # Where a message must be cut: what is kept of each quotation, and of the opening with the place.
@@ -54,7 +56,7 @@ def cell_function(function: Callable[..., Rows]) -> Callable[..., Rows]:
 
     for name in inspect.signature(function).parameters:
         # Without err_to_str, #N/A would arrive as a blank and pass for "not reviewed".
-        xw.arg(name, ndim=2, err_to_str=True, doc=ARGUMENT_HELP[name])(guarded)
+        xw.arg(name, ndim=2, err_to_str=True, doc=argument_help(function.__name__, name))(guarded)
     return guarded
 
 
@@ -78,6 +80,16 @@ def as_cells(rows: Iterable[Iterable[Value]]) -> Rows:
     return [[_cell(value) for value in row] for row in rows]
 
 
+def as_score(cell: Any) -> Value:
+    """The same score in a form that needs no apostrophe, with which it could not be read again."""
+    if inert(cell) == cell:
+        return cell
+    found = rating(cell)
+    if found and found.number is not None:
+        return found.number
+    return "n/a" if is_mark(cell) else cell
+
+
 def _in_line(values: Floats, downwards: bool) -> Rows:
     return as_cells(values.reshape((-1, 1) if downwards else (1, -1)).tolist())
 
@@ -91,7 +103,7 @@ def _cell(value: Value) -> Value:
 
 def _line(message: Message) -> str:
     """Of a list of cells between the fault and the fix, as many stay as there is room for."""
-    lines = [" ".join(line.split()) for line in f"#XLCAL {message.worded('formula')}".split("\n")]
+    lines = [" ".join(line.split()) for line in (REFUSAL + message.worded("formula")).split("\n")]
     while len(lines) > 3 and _length(" ".join(lines)) > LONGEST_TEXT:
         del lines[-2]
     return " ".join(lines)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Generic, TypeVar
 
+from xlcal.messages import Message
 from xlcal.methods.combined.fit import CombinedFit
+from xlcal.notices import InputError
 from xlcal.pipeline import Fits, analyse
 from xlcal.reading.from_range import read_range, read_scores
 from xlcal.reading.receipt import Reading
@@ -13,6 +15,8 @@ from xlcal.results import Result
 from xlcal.reviews import Reviews
 from xlcal.settings import Settings
 from xlcal.udfs.arguments import Rows, rows_of
+from xlcal.udfs.boundary import REFUSAL
+from xlcal.udfs.headings import refuse_headings
 
 KEPT = 16
 
@@ -21,7 +25,11 @@ Reader = Callable[[Rows, Settings], Reading]
 
 
 def fits_of(scores: Rows, settings: Settings) -> Fits:
-    return _shared(_read(read_scores, scores, settings).reviews)
+    try:
+        return _shared(_read(read_scores, scores, settings).reviews)
+    except InputError:
+        refuse_headings(rows_of(scores), settings)
+        raise
 
 
 def result_of(reviews: Rows, settings: Settings) -> Result:
@@ -42,6 +50,11 @@ def _read(reader: Reader, given: Rows, settings: Settings) -> Reading:
     rows = rows_of(given)
     while rows and all(cell is None for cell in rows[-1]):
         rows.pop()
+    for cell in (cell for row in rows for cell in row[:1]):
+        if isinstance(cell, str) and cell.startswith(REFUSAL):  # of a REVIEW_LIST within
+            raise InputError(
+                "{said}", code="inner_refusal", said=Message(cell.removeprefix(REFUSAL))
+            )
     # Their text tells TRUE from 1, and only these two settings bear on reading.
     key = _Keyed(repr(rows), rows)
     return _reading(reader, key, Settings(settings.scale, reviewers_in=settings.reviewers_in))

@@ -10,7 +10,7 @@ from xlcal.report.tables import ranking_table
 from xlcal.udfs import sharing
 
 IN_LINE = [udfs.CALIBRATE_SCORES, udfs.RATE_SCORES, udfs.COMBINED_SCORES]
-ALL = [getattr(udfs, name) for name in udfs.__all__]
+ALL = [getattr(udfs, name) for name in udfs.__all__ if name != "REVIEW_LIST"]
 Z_STAR = [0, 0.045520, 0.182558, 0.401901, 0.532041, 0.680888, 0.754469, 0.916255, 1]
 WORKSHOP = example.workshop()
 RUBRIC = [
@@ -219,3 +219,30 @@ def test_formulas_on_one_range_share_one_fit(monkeypatch):
         assert udfs.RATE_SCORES([[0, score]]) == [[0, score]]
     udfs.REVIEW_CHECK(WORKSHOP)
     assert len(fitted) == 2
+
+
+@pytest.mark.parametrize("function", [*IN_LINE, udfs.RATE_WEIGHTS])
+@pytest.mark.parametrize(
+    ("rows", "edges"),
+    [
+        (WORKSHOP, "first row and first column"),
+        ([row[1:] for row in WORKSHOP], "first row"),
+        ([["Judge", *range(1, 21)], *WORKSHOP[1:]], "first column"),
+        ([[None, "A1", "B2"], ["Ann", 4, 5], ["Bob", 3, 1]], "first row and first column"),
+        (
+            [["", "Oak", "Elm"], ["Ann", "ok", "top"], ["Bo", "top", "ok"]],
+            "first row and first column",
+        ),
+    ],
+)
+def test_headings_among_the_scores(function, rows, edges):
+    for scale in ({}, {"worst": 1, "best": 10}):
+        message = refusal(function(rows, **scale))
+        assert f"names in its {edges}. Select the scores alone" in message
+        assert "REVIEW_RANKING" in message
+
+
+def test_words_and_slips_are_not_taken_for_headings():
+    words = [["poor", "fine", "great"], ["great", "poor", "fine"], ["fine", "great", "poor"]]
+    assert "If your scores are words" in refusal(udfs.RATE_SCORES(words))
+    assert "Row 1, column 1" in refusal(udfs.RATE_SCORES([["four", 2, 3], [1, 2, 3]]))

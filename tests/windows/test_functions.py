@@ -19,6 +19,7 @@ from xlcal.excel.templates import example
 from xlcal.udfs.boundary import LONGEST_TEXT
 
 WORKSHOP = example.workshop()
+OF_ONE_RANGE = [name for name in udfs.__all__ if name != "REVIEW_LIST"]
 ERRORS = {
     2000: "#NULL!",
     2007: "#DIV/0!",
@@ -71,7 +72,7 @@ def natively(name, *arguments):
     return [pytest.approx(row, abs=1e-6) for row in rows]
 
 
-@pytest.mark.parametrize("name", udfs.__all__)
+@pytest.mark.parametrize("name", OF_ONE_RANGE)
 def test_each_function_with_blanks_and_no_other_argument(excel, name):
     reviews = reviews_for(name)
     assert any(None in row for row in reviews)
@@ -97,7 +98,7 @@ def test_arguments_given_left_out_and_empty(excel, name, in_vba, arguments):
     assert answer != natively(name, reviews)
 
 
-@pytest.mark.parametrize("name", udfs.__all__)
+@pytest.mark.parametrize("name", OF_ONE_RANGE)
 def test_no_error_value_passes_for_not_reviewed(call, name):
     reviews = [list(row) for row in reviews_for(name)]
     for number, shown in ERRORS.items():
@@ -140,6 +141,14 @@ def test_names_come_back_as_they_were_typed(call):
     reviews = [["Reviewer", "Paper", "Score"], *(["A", n, 5 - k] for k, n in enumerate(names))]
     headings, *rows = call("REVIEW_RANKING", com_range(reviews))
     assert [row[headings.index("Submission")] for row in rows] == list(map(str, names))
+
+
+def test_a_list_from_a_grid(excel):
+    excel.fill([["Team", "Ann", "Bob"], ["Atlas", 5, None], [17, 2, 3]])
+    assert excel.call('REVIEW_LIST(Range("B2:C99"), Range("B1:C1"), Range("A2:A99"))') == [
+        ["Reviewer", "Submission", "Score"],
+        *(["Ann", "Atlas", 5], ["Ann", 17, 2], ["Bob", 17, 3]),
+    ]
 
 
 def test_a_rubric(call):

@@ -64,7 +64,7 @@ def test_each_function_has_a_wrapper_with_its_own_arguments(addin):
         re.findall(r"Public Function (\w+)\((.*)\) As", extracted(addin)["XlcalFunctions"])
     )
     functions = {name: value for name, value in vars(udfs).items() if name.isupper()}
-    assert len(found) == 7
+    assert len(found) == 8
     assert found == {
         name: ", ".join(
             argument.name if argument.default is argument.empty else f"Optional {argument.name}"

@@ -36,7 +36,7 @@ def workbook(folder, formula, rows=ROWS):
 
 def test_the_parameters_are_those_of_the_functions():
     for name in udfs.__all__:
-        assert PARAMETERS[name] == tuple(inspect.signature(getattr(udfs, name)).parameters)
+        assert PARAMETERS[name][1:] == tuple(inspect.signature(getattr(udfs, name)).parameters)[1:]
 
 
 @pytest.mark.parametrize(

@@ -65,10 +65,10 @@ def _code_units(character: str) -> str:
 
 
 def _wrapper(function: Signature) -> str:
-    first, *optional = function.arguments
+    names, required = list(function.arguments), function.required
     return _source("Function.bas").format(
         name=function.name,
-        parameters=", ".join([first, *(f"Optional {name}" for name in optional)]),
+        parameters=", ".join([*names[:required], *(f"Optional {n}" for n in names[required:])]),
         arguments=", ".join(f"ValuesOf({name})" for name in function.arguments),
     )
 

@@ -1,1 +1,1 @@
-"""The worksheet functions as one file, for xlwings Lite."""
+"""The worksheet functions for xlwings Lite: as a plugin, or as one file to paste."""

@@ -11,8 +11,9 @@ from xlcal.udfs.boundary import refusal
 SUSPICIOUS_SHARE = 1 / 3
 
 
-def guarding_blanks(function: Callable[..., Rows], scores: Any, *others: Any) -> Rows:
+def guarding_blanks(function: Callable[..., Rows], **arguments: Any) -> Rows:
     """Call the function, unless the range has many zeros and no blank to vouch for them."""
+    scores = next(iter(arguments.values()))
     cells = [cell for row in rows_of(scores) for cell in row]
     numbers = [cell for cell in cells if type(cell) in (int, float)]
     zeros = numbers.count(0)
@@ -27,4 +28,4 @@ def guarding_blanks(function: Callable[..., Rows], scores: Any, *others: Any) ->
                 numbers=len(numbers),
             )
         )
-    return function(scores, *others)
+    return function(**arguments)

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from xlcal.excel.lite import loader as lite_loader
-from xlcal.excel.signatures import Signature, signatures
+from xlcal.excel.lite import plugin
 from xlcal.messages import Option
 from xlcal.notices import InputError
 from xlcal.safe_write import save_bytes
@@ -18,21 +18,6 @@ HEADER = f"""\
 # Paste all of this into main.py, and add the lines numpy and scipy to requirements.txt.
 # Then run the script connect_xlcal, once in each workbook.
 """
-ENTRY_POINTS = ("xlcal.udfs", "xlcal.excel.lite.blanks", "xlcal.excel.lite.connect")
-# Lite finds its scripts and functions in main.py itself.
-SCRIPT = '''\
-import xlwings as xw
-
-from xlcal import udfs
-from xlcal.excel.lite.blanks import guarding_blanks
-from xlcal.excel.lite.connect import connect
-
-
-@xw.script
-async def connect_xlcal(book: xw.Book):
-    """Enter xlcal's formulas again, so that Excel ties them to the functions below."""
-    print(await connect(book))
-'''
 
 
 def write_lite(path: Path) -> None:
@@ -54,29 +39,15 @@ def lite_source() -> str:
     parts = [
         HEADER + inspect.getsource(lite_loader),
         f"SOURCES = {{\n{sources}}}\n\nload_from(SOURCES)\n",
-        SCRIPT,
-        *map(_wrapper, signatures()),
+        inspect.getsource(plugin),  # Lite finds its scripts and functions in main.py itself
     ]
     return "\n\n".join(parts)
-
-
-def _wrapper(function: Signature) -> str:
-    first, *optional = function.arguments
-    parameters = ", ".join([first, *(f"{name}=None" for name in optional)])
-    options = "".join(
-        f"@xw.arg({name!r}, ndim=2, err_to_str=True, doc={text!r})\n"
-        for name, text in function.arguments.items()
-    )
-    return (
-        f"@xw.func\n{options}def {function.name}({parameters}):\n    {function.summary!r}\n"
-        f"    return guarding_blanks(udfs.{function.name}, {', '.join(function.arguments)})\n"
-    )
 
 
 def _sources() -> dict[str, str]:
     """Every module of xlcal that the functions import, directly or not."""
     sources: dict[str, str] = {}
-    waiting = list(ENTRY_POINTS)
+    waiting = list(_imports(inspect.getsource(plugin)))
     while waiting:
         name = waiting.pop()
         spec = None if name in sources else find_spec(name)

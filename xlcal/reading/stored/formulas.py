@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, cast
 
 from xlcal.messages import Fix, Message, Option
 from xlcal.notices import InputError, Notice, warning
+from xlcal.reading.layout import CRITERION, REVIEWER, SUBMISSION
 from xlcal.reading.stored.cell_options import accept_option, number_option, scale_option
 from xlcal.reading.vocabulary.headings import FIGURE, STATISTIC, matches
 from xlcal.scale import folded
@@ -22,7 +23,9 @@ from xlcal.sheets.values import label, number
 
 _LAYOUT = ("worst", "best", "reviewers_in_columns")
 _RATE = ("scores", "beta", *_LAYOUT, "theta", "sigma", "rounds", "stretch")
-# `scores` is a range of scores alone, and `reviews` a table with its headings.
+_ROLES = {"reviewers": REVIEWER, "submissions": SUBMISSION, "criteria": CRITERION}
+# `scores` is a range of scores alone, `reviews` a table with its headings, and `listed` scores
+# whose names the other arguments give.
 PARAMETERS = {
     "CALIBRATE_SCORES": ("scores", *_LAYOUT, "mode"),
     "COMBINED_SCORES": ("scores", *_LAYOUT),
@@ -31,6 +34,7 @@ PARAMETERS = {
     "REVIEW_RANKING": ("reviews", "accept", *_LAYOUT, "method", "beta"),
     "REVIEWER_REPORT": ("reviews", *_LAYOUT, "beta"),
     "REVIEW_CHECK": ("reviews", *_LAYOUT, "beta"),
+    "REVIEW_LIST": ("listed", *_ROLES),
 }
 _CALL = re.compile(rf"(?<![A-Z0-9])({'|'.join(PARAMETERS)})\(", re.IGNORECASE)  # after any prefix
 _TOKEN = re.compile(r""""(?:[^"]|"")*"|'(?:[^']|'')*'|.""", re.DOTALL)
