@@ -10,7 +10,7 @@ import xlcal
 from tests.files import run, triples
 from tests.promises.test_results import lost
 from tests.working_file.chair import succeed
-from xlcal.working_file.reopen import reopen
+from xlcal.working_file.runs import reopen
 
 RELEASE = Path(__file__).with_name("88287be")
 TESTS = RELEASE.parents[1]
@@ -28,6 +28,7 @@ MISREAD = {
     *("places-in-uneven-piles.csv", "score-averaged-with-flags.csv", "total-with-a-gap.csv"),
     *("summary-sheet-counted-again.xlsx", "unlinked-judges", "lone-rubric.csv"),
     *("default-batch-drafts.csv", "letters-scores.csv", "penalty.csv"),
+    *("postreb-scores.csv", "bytrack-all.csv", "weighted-minimal.csv", "default-lang-es.csv"),
 }
 RIGHT = {
     then["file"]: then
