@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.source import modules
-from xlcal.messages import Fix, Message, Option, as_typed, counted
+from xlcal.messages import Fix, Message, Option, Step, as_typed, counted, worded_for
 from xlcal.notices import InputError, warning
 from xlcal.settings import Options
 
@@ -52,7 +52,7 @@ def test_each_front_end_words_a_fix(fix, command, python, formula):
 
 
 @pytest.mark.parametrize("option", Options.__annotations__)
-@pytest.mark.parametrize("front_end", ["python", "formula"])
+@pytest.mark.parametrize("front_end", ["python", "formula", "ribbon"])
 def test_only_the_command_names_a_flag(option, front_end):
     value = "rows" if option == "reviewers_in" else "x"
     for field in (Option(option), Fix(option), Fix(option, value), Fix(option, choices=(value,))):
@@ -63,6 +63,18 @@ def test_only_the_command_names_a_flag(option, front_end):
 @given(st.text(st.characters(exclude_categories=["C"]), min_size=1))
 def test_a_value_comes_through_a_shell_as_it_was(value):
     assert shlex.split(as_typed("sheet", value)) in (["--sheet", value], [f"--sheet={value}"])
+
+
+def test_the_ribbon_names_buttons_and_cells_wherever_text_is_made():
+    step = Step("run xlcal update", "press Update")
+    fixes = [Fix("scale", "5:1"), Fix("reviewers_in", "columns")]
+    message = Message("{fixes:;}; {step}", fixes=fixes, step=step)
+    with worded_for("ribbon"):
+        assert warning("{all}", code="example", all=message).message == (
+            "set Scale in the result's Settings to 5:1; select the reviewers' names and press "
+            "Reviewers; press Update"
+        )
+    assert str(message) == "add --scale 5:1; add --reviewers-in columns; run xlcal update"
 
 
 def test_fields_are_counted_quoted_and_listed():

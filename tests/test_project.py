@@ -37,7 +37,8 @@ LAYERS = [
         "api",
         "udfs",
     ),
-    *("templates", "excel", "excel.addin", "excel.lite", "excel.templates", "cli", "__main__"),
+    *("templates", "excel", "excel.addin", "excel.lite", "excel.templates", "excel.ribbon"),
+    *("cli", "__main__"),
 ]
 # Neighbours that must not know of each other, whichever comes first.
 STRANGERS = [

@@ -6,6 +6,7 @@
     command  2 reviews by 'Ann' and 'Bob' look odd. If so, add --reviewers-in columns.
     Python   ... If so, pass reviewers_in='columns'.
     formula  ... If so, set reviewers_in_columns to TRUE.
+    ribbon   ... If so, select the reviewers' names and press Reviewers.
 
 A template holds only our own words. Whatever came from the chair's file is a field, so that a
 formula can shorten it. In a template, `{n:noun}` counts, `{text!r}` quotes, a sequence is
@@ -14,12 +15,15 @@ and `{parts:|}` on a line each), and `{fix:^}` starts with a capital.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from string import Formatter
 from typing import Any, Literal
 
-FrontEnd = Literal["command", "python", "formula"]
+FrontEnd = Literal["command", "python", "formula", "ribbon"]
+_FRONT_END = ContextVar[FrontEnd]("front_end", default="command")
 
 # What a formula calls an option. A formula can take no other option.
 ARGUMENTS = {
@@ -48,8 +52,52 @@ _EDITS = {
     "drop_reviewers": "leave {} out of the range",
     "drop_submissions": "leave {} out of the range",
 }
+# What the ribbon calls an option: a row of a result's Settings sheet, or a button that marks cells.
+SETTINGS_ROWS = {
+    **{name: name.capitalize() for name in ("accept", "budget", "prizes", "scale", "method")},
+    "discuss": "Agenda length",
+}
+IN_SETTINGS = " in the result's Settings"
+MARK_BUTTONS = {
+    f"{name}_at": name.capitalize() for name in ("scores", "reviewers", "submissions", "criteria")
+}
+# For any other, the chair marks cells or edits the sheet.
+_RIBBON_STEPS = _EDITS | {
+    option: f"select {cells} and press {button}"
+    for cells, button, options in (
+        ("the scores", "Scores", ("scores_at", "score_column", "range", "sheet")),
+        ("the reviewers' names", "Reviewers", ("reviewers_at", "reviewer_column", "reviewers_in")),
+        ("the submissions' names", "Submissions", ("submissions_at", "submission_column")),
+        ("the criteria's names", "Criteria", ("criteria_at", "criterion_column")),
+    )
+    for option in options
+}
+_RIBBON_STEPS |= {
+    "confidence_column": "head that column Confidence, or give it another heading",
+    "cost_column": "head that column Cost",
+    "ignore": "take {} out of what is ranked",
+    "where": "keep only the rows that should count",
+    "drop_reviewers": "delete the reviews by {}",
+    "drop_submissions": "type withdrawn as the final decision of {}, or delete its reviews",
+    "conflicts": "list them on a sheet called Conflicts",
+    "encoding": "open the file in Excel and press Rank there",
+    "piles": "press Rank on the scores again, and say so when it asks",
+    "per_submission": "deal again with {} for the reviews of each",
+    "add": "press Add reviews",
+    "anonymous": "press Share",
+}
 _JOINS = {";": "; ", "+": " ", "|": "\n  "}
 _FLAGS = {"drop_reviewers": "--drop-reviewer", "drop_submissions": "--drop-submission"}
+
+
+@contextmanager
+def worded_for(front_end: FrontEnd) -> Iterator[None]:
+    """Word messages for it wherever this thread makes text of them, as in a result's sheets."""
+    token = _FRONT_END.set(front_end)
+    try:
+        yield
+    finally:
+        _FRONT_END.reset(token)
 
 
 def flag(option: str) -> str:
@@ -79,6 +127,10 @@ class Option:
     def worded(self, front_end: FrontEnd) -> str:
         if front_end == "formula":
             return ARGUMENTS.get(self.name, self.name.replace("_", " "))
+        if front_end == "ribbon" and self.name in SETTINGS_ROWS:
+            return SETTINGS_ROWS[self.name] + IN_SETTINGS
+        if front_end == "ribbon":
+            return MARK_BUTTONS.get(self.name, self.name.replace("_", " "))
         return flag(self.name) if front_end == "command" else self.name
 
 
@@ -98,6 +150,8 @@ class Fix:
             return edit.format(f"'{self.value}'" if self.value else "it") + (
                 f" (one of {choices})" if choices else ""
             )
+        if front_end == "ribbon":
+            return self._on_ribbon(name) + (f" (one of {choices})" if choices else "")
         if front_end == "formula":
             return f"set {self._as_argument(name)}"
         if self.value is None:
@@ -105,6 +159,12 @@ class Fix:
         if front_end == "python":
             return f"pass {name}={self.value!r}"
         return f"add {as_typed(self.option, self.value)}"
+
+    def _on_ribbon(self, name: str) -> str:
+        if self.option in SETTINGS_ROWS:
+            return f"set {name}" + (f" to {self.value}" if self.value else "")
+        step = _RIBBON_STEPS.get(self.option, "press Rank on the scores, and answer its questions")
+        return step.format(f"'{self.value}'" if self.value else "it")
 
     def _as_argument(self, name: str) -> str:
         if self.option == "reviewers_in":
@@ -115,6 +175,20 @@ class Fix:
         if self.option == "scale" and ":" in self.value:
             return f"{name} to {self.value.replace(':', ' and ')}"
         return f'{"worst" if self.option == "scale" else name} to "{self.value}"'
+
+
+@dataclass(frozen=True)
+class Step:
+    """Words of ours that name a command, and those that name a button instead."""
+
+    command: "str | Message"
+    ribbon: "str | Message"
+
+    def worded(self, front_end: FrontEnd) -> str:
+        return _worded(self.ribbon if front_end == "ribbon" else self.command, "", False, front_end)
+
+    def __str__(self) -> str:
+        return self.worded(_FRONT_END.get())
 
 
 @dataclass(frozen=True, init=False)
@@ -130,7 +204,7 @@ class Message:
         return hash(self.template)
 
     def __str__(self) -> str:
-        return self.worded("command")
+        return self.worded(_FRONT_END.get())
 
     def worded(self, front_end: FrontEnd) -> str:
         if not self.fields:
@@ -161,7 +235,7 @@ def _worded(field: object, spec: str, quoted: bool, front_end: FrontEnd) -> str:
     if spec == "^":
         text = _worded(field, "", quoted, front_end)
         return text[:1].upper() + text[1:]
-    if isinstance(field, Message | Fix | Option):
+    if isinstance(field, Message | Fix | Option | Step):
         return field.worded(front_end)
     if isinstance(field, list | tuple) and spec in _JOINS:
         return _JOINS[spec].join(_worded(item, "", quoted, front_end) for item in field)

@@ -11,6 +11,7 @@ import pythoncom
 import variants
 import win32con
 import win32file
+import win32gui
 
 from xlcal.excel.addin import dll
 
@@ -51,6 +52,12 @@ class Agent:
 
     def unlock(self, path):
         self.locks.pop(path).Close()
+
+    def show_window(self, kind):
+        window_class = win32gui.WNDCLASS()
+        window_class.lpszClassName = kind
+        win32gui.RegisterClass(window_class)
+        win32gui.CreateWindow(kind, "", 0, 0, 0, 1, 1, 0, 0, 0, None)
 
     def set_value(self, hive, key, name, value):
         """None deletes it."""
@@ -96,7 +103,3 @@ def serve():
             answer = False, repr(error)
         pickle.dump(answer, answers)
         answers.flush()
-
-
-if __name__ == "__main__":
-    serve()

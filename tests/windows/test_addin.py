@@ -6,10 +6,10 @@ from importlib import metadata
 
 import pytest
 
-from tests.windows.wine import DRIVE, PYTHON, VENV, on_linux, on_windows
+from tests.windows.wine import DRIVE, PREFIX, PYTHON, on_linux, on_windows, wine
 
 XLWINGS = metadata.version("xlwings")
-DLLS = [on_linux(VENV) / f"xlwings{bits}-{XLWINGS}.dll" for bits in (64, 32)]
+DLLS = [on_linux(PREFIX) / f"xlwings{bits}-{XLWINGS}.dll" for bits in (64, 32)]
 USER, MACHINE = "HKEY_CURRENT_USER", "HKEY_LOCAL_MACHINE"
 OFFICE = r"Software\Microsoft\Office\16.0"
 DEFENDER = r"SOFTWARE\Policies\Microsoft\Windows Defender"
@@ -39,8 +39,14 @@ def problems(run):
     return [link for link, state in states(run).items() if state != "ok"]
 
 
-def test_after_install_every_link_holds(windows, installation, addin):
-    assert installation[0].text.startswith(f"Installed {on_windows(addin)}. Restart Excel")
+def test_the_command_installs_the_same_add_in(windows, installation, addin):
+    addin.unlink()
+    run = windows.xlcal("addin", "install")
+    assert run.text.startswith(f"Installed {on_windows(addin)}. Restart Excel")
+    assert addin.read_bytes() == installation
+
+
+def test_after_the_installer_every_link_holds(windows, addin):
     run = windows.xlcal("doctor")
     assert (run.status, problems(run)) == (0, []), run.text
     assert len(states(run)) == 7 and f"calculate in {PYTHON}" in run.text
@@ -62,7 +68,7 @@ def test_while_excel_holds_the_add_in(windows, installation, addin, command):
     assert run.status == 2 and "Close Excel" in run.text
     assert not re.search(r" --?[a-z]|another place", run.text)
     assert {path.name: path.read_bytes() for path in addin.parent.iterdir()} == {
-        "xlcal.xlam": installation[1]
+        "xlcal.xlam": installation
     }
 
 
@@ -88,7 +94,7 @@ def test_the_dll_for_32_bit_excel_is_checked_too(windows, content):
     ],
 )
 def test_a_server_that_dies_or_hangs(windows, server, patience, reason):
-    with changed(on_linux(VENV) / "Lib/site-packages/xlcal/excel/server.py", server):
+    with changed(on_linux(PREFIX) / "Lib/site-packages/xlcal/excel/server.py", server):
         state, text = windows.check("check_connection", patience)
     assert state == "problem" and reason in text
 
@@ -101,7 +107,7 @@ def test_install_does_not_report_success_under_defenders_rule(windows, addin):
 
 
 def test_on_arm_xlwings_comes_with_no_dll(windows, addin):
-    record = on_linux(VENV) / f"Lib/site-packages/xlwings-{XLWINGS}.dist-info/RECORD"
+    record = on_linux(PREFIX) / f"Lib/site-packages/xlwings-{XLWINGS}.dist-info/RECORD"
     without_dlls = re.sub(rb".*\.dll,.*\n", b"", record.read_bytes())
     addin.unlink()
     with changed(record, without_dlls), changed(DLLS[0], None), changed(DLLS[1], None):
@@ -116,10 +122,9 @@ def test_python_from_the_store(windows, addin):
     home = DRIVE / "Program Files" / "WindowsApps" / name
     home.parent.mkdir(exist_ok=True)
     home.unlink(missing_ok=True)
-    home.symlink_to(DRIVE / "Python")
+    home.symlink_to(on_linux(PREFIX))
     addin.unlink()
-    with changed(on_linux(VENV) / "pyvenv.cfg", f"home = {on_windows(home)}".encode()):
-        run = windows.xlcal("addin", "install")
+    run = wine(on_windows(home / "python.exe"), "-m", "xlcal", "addin", "install")
     assert (run.status, addin.exists()) == (2, False)
     assert "Microsoft Store" in run.text and "xlcal addin lite" in run.text
 
@@ -155,7 +160,7 @@ def test_settings_that_block_the_add_in(windows, setting, advice):
 def test_defenders_rule_may_only_audit_or_exempt_this_python(windows):
     with windows.setting(MACHINE, rf"{ASR}\Rules", RULE, "2"):
         assert windows.check("check_permission")[0] == "ok"
-    for exempt, state in ((PYTHON, "ok"), (VENV, "ok"), (f"{VENV} 2", "problem")):
+    for exempt, state in ((PYTHON, "ok"), (PREFIX, "ok"), (f"{PREFIX} 2", "problem")):
         exemption = (MACHINE, rf"{ASR}\ASROnlyExclusions", str(exempt), "0")
         with windows.setting(*BLOCKED), windows.setting(*exemption):
             assert windows.check("check_permission")[0] == state

@@ -43,13 +43,13 @@ def dll(installation):
     for name in ("xlcal", "xlwings", "numpy"):
         (folder / f"{name}.py").write_text("raise SystemExit")
     with Windows(folder) as process:
-        assert Excel(installation[1], process).call("RATE_SCORES(0.4)") == 0.4
+        assert Excel(installation, process).call("RATE_SCORES(0.4)") == 0.4
         yield process
 
 
 @pytest.fixture
 def excel(installation, dll):
-    return Excel(installation[1], dll)
+    return Excel(installation, dll)
 
 
 @pytest.fixture
@@ -169,15 +169,15 @@ def test_an_add_in_of_the_first_release_still_gets_answers(dll):
     ("interpreter", "folder", "reason"),
     [
         (PYTHON, "C:\\moved", "could not load xlwings64-*.dll (Windows error 126)"),
-        ("C:\\moved\\python.exe", PYTHON.parents[1], "Python (Could not create*File not found.)"),
-        ("hostname.exe", PYTHON.parents[1], "could not start Python (Python process exited*)"),
+        ("C:\\moved\\python.exe", PYTHON.parent, "Python (Could not create*File not found.)"),
+        ("hostname.exe", PYTHON.parent, "could not start Python (Python process exited*)"),
     ],
 )
 def test_a_cell_shows_the_dlls_own_reason(interpreter, folder, reason):
     with Windows() as process:
         excel = Excel(addin_bytes(Binding(str(interpreter), str(folder))), process)
         first, second = (excel.call("RATE_SCORES(1)") for _ in range(2))
-    assert fnmatchcase(first, f"#XLCAL Excel *{reason}. Run xlcal doctor in a terminal."), first
+    assert fnmatchcase(first, f"#XLCAL Excel *{reason}. Press Check set-up *doctor."), first
     assert second == first
 
 

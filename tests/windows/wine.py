@@ -1,6 +1,7 @@
-"""Windows Python under Wine, as .ci/windows sets it up."""
+"""Wine as .ci/windows sets it up, and the Python that xlcal's installer puts there."""
 
 import contextlib
+import functools
 import os
 import pickle
 import select
@@ -10,10 +11,18 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 DRIVE = Path(os.environ["WINEPREFIX"], "drive_c")
-VENV = PureWindowsPath(os.environ["XLCAL_WINDOWS_VENV"])
-PYTHON = VENV / "Scripts" / "python.exe"
-ADD_IN = DRIVE / "users" / os.environ["USER"] / "AppData/Roaming/Microsoft/Excel/XLSTART/xlcal.xlam"
+INSTALLER = Path(os.environ["XLCAL_INSTALLER"])
+PROFILE = DRIVE / "users" / os.environ["USER"]
+HOME = PureWindowsPath("C:/users", os.environ["USER"], "AppData/Local/Programs/xlcal")
+PREFIX = HOME / "python"
+PYTHON = PREFIX / "python.exe"
+ADD_IN = PROFILE / "AppData/Roaming/Microsoft/Excel/XLSTART/xlcal.xlam"
+EXCEL = ("HKEY_CLASSES_ROOT", r"Excel.Application\CurVer")
 TIMEOUT = 180  # seconds for any one request, on a machine that is busy with other checks
+# The installed Python leaves a script's own folder off its path.
+_START = (
+    "import os, sys; sys.path.append(os.path.dirname(sys.argv[1])); import agent; agent.serve()"
+)
 
 
 def on_linux(path):
@@ -22,6 +31,31 @@ def on_linux(path):
 
 def on_windows(path):
     return str(PureWindowsPath("C:/", path.relative_to(DRIVE)))
+
+
+def wine(*command):
+    """Give its exit status, and its output. Through a pipe, or Windows Python could not start."""
+    done = subprocess.run(
+        ["wine", *command], input=b"", capture_output=True, timeout=TIMEOUT, cwd=DRIVE
+    )
+    return Run(done.returncode, done.stdout + done.stderr)
+
+
+@functools.cache
+def temporary():
+    return on_linux(
+        PureWindowsPath(wine("cmd", "/u", "/c", "echo %TEMP%").output.decode("utf-16-le").strip())
+    )
+
+
+def set_up(*arguments):
+    return reported(wine(INSTALLER, "/S", *arguments))
+
+
+def reported(run):
+    """A silent run of the installer or the uninstaller, with what a dialog would have said."""
+    report = temporary() / "xlcal-setup.txt"
+    return Run(run.status, report.read_text("utf-16").encode() if report.exists() else b"")
 
 
 @dataclass
@@ -38,9 +72,9 @@ class Run:
 class Windows:
     """One Windows process. It has the methods of agent.Agent."""
 
-    def __init__(self, folder=DRIVE):
+    def __init__(self, folder=DRIVE, python=PYTHON):
         self._agent = subprocess.Popen(
-            ["wine", PYTHON, Path(__file__).with_name("agent.py")],
+            ["wine", python, "-c", _START, Path(__file__).with_name("agent.py")],
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -64,8 +98,7 @@ class Windows:
         return Run(*self.run([str(PYTHON), *arguments], on_windows(folder), TIMEOUT - 10))
 
     def xlcal(self, *arguments, folder=DRIVE):
-        command = [str(PYTHON.with_name("xlcal.exe")), *arguments]
-        return Run(*self.run(command, on_windows(folder), TIMEOUT - 10))
+        return self.python("-m", "xlcal", *arguments, folder=folder)
 
     @contextlib.contextmanager
     def setting(self, hive, key, name, value):

@@ -4,6 +4,7 @@ import zipfile
 from importlib import metadata
 from io import BytesIO
 from unittest.mock import Mock
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
@@ -14,6 +15,7 @@ from tests.excel.addin.vba_host import Excel, extracted
 from xlcal import udfs
 from xlcal.excel.addin.binding import Binding
 from xlcal.excel.addin.build import addin_bytes, vba_string
+from xlcal.excel.ribbon.buttons import BUTTONS
 from xlcal.excel.signatures import signatures
 from xlcal.udfs.boundary import LONGEST_TEXT
 
@@ -48,7 +50,8 @@ def test_it_is_an_addin_and_builds_the_same_every_time(addin):
 def test_every_module_parses_and_keeps_within_vbas_limits(addin):
     modules = extracted(addin)
     assert set(modules) == {
-        *("ThisWorkbook", "Sheet1", "XlcalConnection", "XlcalFormulas", "XlcalFunctions")
+        *("ThisWorkbook", "Sheet1", "XlcalConnection", "XlcalFormulas", "XlcalFunctions"),
+        *("XlcalRibbon", "XlcalExcelOnly"),
     }
     for name, source in modules.items():
         parse_module(source.replace("WithEvents ", ""), name=name)  # a word that the parser lacks
@@ -124,8 +127,42 @@ def test_it_names_the_installed_xlwings_dlls_and_carries_their_licence(addin):
 
 
 def test_no_workbook_has_a_say_in_what_runs(addin):
-    code = re.sub(r"(?m)^\s*'.*", "", "".join(extracted(addin).values()))
-    assert not re.search(r"ActiveWorkbook|ActiveSheet|Caller|\.conf|Environ|Shell|cmd\.exe", code)
+    code = {name: re.sub(r"(?m)^\s*'.*", "", text) for name, text in extracted(addin).items()}
+    runs = r"Caller|\.conf|Environ|Shell|cmd\.exe|\.Run\b|Evaluate|CallByName|CreateObject"
+    assert not re.search(runs, "".join(code.values()))
+    assert [name for name in code if re.search("Active(Workbook|Sheet)", code[name])] == [
+        "XlcalRibbon"
+    ]
+    assert set(re.findall(r"CallUDF\(([^,]+),", "".join(code.values()))) == {
+        '"xlcal.udfs"',
+        "ENTRY",
+    }
+
+
+def test_it_is_xlcals_own(addin):
+    properties = zipfile.ZipFile(BytesIO(addin)).read("docProps/core.xml").decode()
+    assert re.findall("<(?:dc:creator|cp:lastModifiedBy)>([^<]*)", properties) == ["xlcal"] * 2
+
+
+def test_each_button_has_its_callback_and_its_work(addin):
+    """Microsoft's validator sees neither a repeated id nor a callback that is missing."""
+    package = zipfile.ZipFile(BytesIO(addin))
+    relationships = ElementTree.fromstring(package.read("_rels/.rels"))
+    [part] = (r.get("Target") for r in relationships if r.get("Type").endswith("/extensibility"))
+    controls = [each.attrib for each in ElementTree.fromstring(package.read(part)).iter()]
+    ids = [each["id"] for each in controls if "id" in each]
+    buttons = {each["onAction"]: each["id"] for each in controls if "onAction" in each}
+    callbacks = r'Sub (\w+)\(ByVal control As Object\)\s+Press "(\w+)"'
+    assert len(set(ids)) == len(ids)
+    assert dict(re.findall(callbacks, extracted(addin)["XlcalRibbon"])) == buttons
+    assert sorted(buttons.values()) == sorted(BUTTONS)
+
+
+def test_no_two_procedures_or_modules_share_a_name(addin):
+    modules = extracted(addin)
+    public = re.findall(r"(?m)^Public (?:Sub|Function) (\w+)", "".join(modules.values()))
+    names = [name.lower() for name in (*modules, *public)]
+    assert len(set(names)) == len(names)
 
 
 def test_any_path_reaches_the_dll_whole(excel, dll):
@@ -155,12 +192,12 @@ def test_only_one_formula_waits_for_a_start_that_fails(excel, dll):
     assert dll.activate.call_count == 1
     [answer] = answers
     assert answer.startswith("#XLCAL Excel could not start Python (Could not create Python process")
-    assert answer.endswith("Run xlcal doctor in a terminal.") and len(answer) == LONGEST_TEXT
+    assert answer.endswith("or run xlcal doctor.") and len(answer) == LONGEST_TEXT
 
 
 def test_of_a_traceback_a_cell_shows_the_last_line(excel):
     traceback = vba_string("Traceback:\r\n  File x\r\nMemoryError\r\n")
-    assert "(MemoryError). Run" in excel.evaluate(f"FailureText(440, {traceback})")
+    assert "(MemoryError). Press" in excel.evaluate(f"FailureText(440, {traceback})")
 
 
 @given(st.text(max_size=400))

@@ -78,12 +78,12 @@ def over_com(value):
 class Excel:
     """`dll` has the methods load, activate and call: the real one, in tests/windows, or a Mock."""
 
-    def __init__(self, content, dll, workbook=None):
+    def __init__(self, content, dll, workbook=None, bridge=Bridge):
         self.app = ExcelApplication.open(workbook) if workbook else ExcelApplication()
         if not workbook:
             self.app.add_workbook()
         self.sheet = self.app.sheet(1)
-        self.bridge = Bridge(dll)
+        self.bridge = bridge(dll)
         for name, source in extracted(content).items():
             if name.startswith("Xlcal"):
                 source = re.sub(r".*Declare PtrSafe.*", "", source)

@@ -1,15 +1,24 @@
-"""Building xlcal.xlam: the text in vba/, a wrapper for each function, and xlwings' DLL."""
+"""Building xlcal.xlam: the text in vba/, a wrapper for each function and button, and a DLL."""
 
+import io
 import re
 from importlib import metadata, resources
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pyopenvba import ExcelFile
 
 from xlcal.excel.addin.binding import Binding
 from xlcal.excel.signatures import Signature, signatures
 from xlcal.udfs.boundary import LONGEST_TEXT
+
+RIBBON_PART = "customUI/customUI14.xml"
+_RIBBON_RELATIONSHIP = (
+    f'<Relationship Id="ribbon" Target="{RIBBON_PART}" '
+    'Type="http://schemas.microsoft.com/office/2007/relationships/ui/extensibility"/>'
+).encode()
+_CALLBACK = 'Public Sub Xlcal{0}(ByVal control As Object)\n    Press "{0}"\nEnd Sub\n'
 
 
 def addin_bytes(binding: Binding) -> bytes:
@@ -24,7 +33,27 @@ def addin_bytes(binding: Binding) -> bytes:
             for name, source in modules.items():
                 project.add_module(name, source)
             addin.save()
-        return path.read_bytes()
+        return _with_ribbon(path)
+
+
+def _with_ribbon(path: Path) -> bytes:
+    """Also as xlcal's own: pyOpenVBA's blank add-in names the person who saved it."""
+    content = io.BytesIO()
+    with ZipFile(path) as blank, ZipFile(content, "w") as addin:
+        parts = {name: blank.read(name) for name in blank.namelist()}
+        parts[RIBBON_PART] = ribbon_xml().encode()
+        end = b"</Relationships>"
+        parts["_rels/.rels"] = parts["_rels/.rels"].replace(end, _RIBBON_RELATIONSHIP + end)
+        parts["docProps/core.xml"] = re.sub(
+            rb"(<dc:creator>|<cp:lastModifiedBy>)[^<]*", rb"\1xlcal", parts["docProps/core.xml"]
+        )
+        for name, data in parts.items():
+            addin.writestr(ZipInfo(name), data, ZIP_DEFLATED)  # with a fixed date
+    return content.getvalue()
+
+
+def ribbon_xml() -> str:
+    return _source("customUI14.xml")
 
 
 def vba_modules(binding: Binding) -> dict[str, str]:
@@ -44,6 +73,10 @@ def vba_modules(binding: Binding) -> dict[str, str]:
             own_functions=" ".join(function.name for function in functions)
         ),
         "XlcalFunctions": "\n".join(["Option Explicit\n", *map(_wrapper, functions)]),
+        "XlcalRibbon": _source("Ribbon.bas").format(
+            callbacks="\n".join(map(_CALLBACK.format, re.findall(r'"Xlcal(\w+)"', ribbon_xml())))
+        ),
+        "XlcalExcelOnly": _source("ExcelOnly.bas"),
     }
     return {name: source.replace("\n", "\r\n") for name, source in modules.items()}
 

@@ -19,11 +19,14 @@ from xlcal.excel.addin import dll, registry
 from xlcal.excel.addin.binding import ISOLATION, dll_folder, dll_names, shipped_dlls, this_python
 from xlcal.excel.addin.build import vba_modules, vba_string
 from xlcal.excel.addin.install import WITHOUT_ADD_IN, check_python, check_system, installed_path
+from xlcal.messages import Step
 from xlcal.notices import InputError
 from xlcal.version import VERSION
 
 PATIENCE = 90  # seconds: a first start under a virus scanner is slow
-REINSTALL = "Close Excel and run 'xlcal addin install'."
+_RUN_INSTALLER = "Close Excel, and run xlcal's installer again."
+REINSTALL = Step("Close Excel and run 'xlcal addin install'.", _RUN_INSTALLER)
+_WITH_OLD_EXCEL = Step("Use 'xlcal process FILE'.", "The add-in needs 2016 or later.")
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def diagnose() -> Findings:
         check_python()
     except InputError as error:
         state: Literal["note", "problem"] = "note" if error.code == "not_windows" else "problem"
-        yield "Add-in", Finding(state, error.worded("command"))
+        yield "Add-in", Finding(state, str(error.parts))
         return
     yield from _checked({"Excel": check_excel, "Add-in": check_addin})
     yield from diagnose_installed()
@@ -74,10 +77,12 @@ def check_functions() -> Finding:
     code = "import xlcal.udfs as u; print(u.RATE_SCORES([[0.25], [0.75]]))"
     said = _python("-c", code)
     if said != "[[0.5]]":
+        mend = Step(
+            "Install xlcal into that Python again with pip; Excel does not use PYTHONPATH.",
+            _RUN_INSTALLER,
+        )
         return Finding(
-            "problem",
-            f"The worksheet functions fail in {sys.executable}: {said}. Install xlcal into that "
-            "Python again with pip; Excel does not use PYTHONPATH.",
+            "problem", f"The worksheet functions fail in {sys.executable}: {said}. {mend}"
         )
     versions = f"xlcal {VERSION} and xlwings {metadata.version('xlwings')}"
     return Finding("ok", f"{versions} calculate in {sys.executable}.")
@@ -88,7 +93,7 @@ def check_excel() -> Finding:
     if version is None:
         return Finding("problem", f"Desktop Excel was not found. {WITHOUT_ADD_IN}")
     if version < 16:
-        return Finding("problem", "This Excel is older than 2016. Use 'xlcal process FILE'.")
+        return Finding("problem", f"This Excel is older than 2016. {_WITH_OLD_EXCEL}")
     return Finding("ok", "Excel is installed. Formulas spill in Excel 2021, 365 and later.")
 
 
@@ -122,10 +127,11 @@ def check_dlls() -> Finding:
     folder, release = dll_folder(), f"xlwings=={metadata.version('xlwings')}"
     broken = [file.name for file in shipped_dlls() if not _is_intact(file)]
     if broken:
+        mend = Step(f"Run 'pip install --force-reinstall --no-deps {release}'.", _RUN_INSTALLER)
         return Finding(
             "problem",
             f"Missing or damaged in {folder}: {' and '.join(broken)}. A virus scanner may have "
-            f"done that. Run 'pip install --force-reinstall --no-deps {release}'.",
+            f"done that. {mend}",
         )
     return Finding("ok", f"xlwings' DLLs are in {folder}.")
 

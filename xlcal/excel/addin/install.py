@@ -6,13 +6,14 @@ from pathlib import Path
 
 from xlcal.excel.addin.binding import dll_folder, dll_names, shipped_dlls, this_python
 from xlcal.excel.addin.build import addin_bytes
-from xlcal.messages import Message
+from xlcal.messages import Step
 from xlcal.notices import InputError
 from xlcal.safe_write import save_bytes
 
-WITHOUT_ADD_IN = Message(
+WITHOUT_ADD_IN = Step(
     "xlwings Lite gives the same live results without the add-in: run 'xlcal addin lite'. "
-    "'xlcal process FILE' needs neither."
+    "'xlcal process FILE' needs neither.",
+    ribbon="The templates rank without the add-in, and so does xlwings Lite: see xlcal's manual.",
 )
 STORE_FOLDER = "\\windowsapps\\pythonsoftwarefoundation.python."
 

@@ -1,9 +1,9 @@
 Attribute VB_Name = "XlcalConnection"
 ' Starts xlcal's Python and carries each call to it, through xlwings' DLL.
 '
-' Chairs open files that others send, so nothing here comes from a workbook but the values of a
-' formula's arguments. The interpreter is fixed when the add-in is built, no configuration is
-' read, and Python is never handed a workbook, whose folder or sheets xlwings would search for code.
+' Chairs open files that others send, so nothing here comes from a workbook but values and
+' names. The interpreter is fixed when the add-in is built, no configuration is read, and Python is
+' never handed a workbook, whose folder or sheets xlwings would search for code.
 Option Explicit
 Option Private Module
 
@@ -85,18 +85,23 @@ Private Function Clamped(ByVal wanted As Long, ByVal most As Long) As Long
     If Clamped < 1 Then Clamped = 1
 End Function
 
-' What a cell shows when a call fails. A description may be a traceback, which ends with its reason.
+' What a cell shows when a call fails.
 Public Function FailureText(ByVal errorNumber As Long, ByVal description As String) As String
-    Const ADVICE As String = "). Run xlcal doctor in a terminal."
-    Dim said As Variant, reason As String
+    Const ADVICE As String = "). Press Check set-up on the xlcal tab, or run xlcal doctor."
 
     If errorNumber = SEVERAL_AREAS Then
         FailureText = "#XLCAL The range is in several pieces. Give one block of cells."
-        Exit Function
+    Else
+        FailureText = Left$("#XLCAL " & FailureReason(description), LONGEST_TEXT - Len(ADVICE)) & ADVICE
     End If
+End Function
+
+' Up to its closing bracket. A description may be a traceback, which ends with its reason.
+Public Function FailureReason(ByVal description As String) As String
+    Dim said As Variant, reason As String
+
     For Each said In Split(Replace(description, vbCr, ""), vbLf)
         If Trim$(said) <> "" Then reason = Trim$(said)
     Next
-    FailureText = "#XLCAL Excel could not " & stage & " (" & reason
-    FailureText = Left$(FailureText, LONGEST_TEXT - Len(ADVICE)) & ADVICE
+    FailureReason = "Excel could not " & stage & " (" & reason
 End Function

@@ -1,0 +1,1 @@
+"""What the buttons of the xlcal tab do. The add-in only carries out these modules' orders."""
