@@ -76,7 +76,7 @@ Var outcome
         !insertmacro CountIfInUse "$INSTDIR\python\python.exe"
         ${IfThen} $0 = 0 ${|} ${ExitDo} ${|}
         StrCpy $0 "Excel is open, or xlcal is still running. Save your work and close Excel, and \
-            then try again. Nothing has been changed."
+            then try again. If Excel seems closed, restart the computer. Nothing has been changed."
         ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION $0 /SD IDCANCEL IDRETRY`
             !insertmacro Report $0
             SetErrorLevel 2

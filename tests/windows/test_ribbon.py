@@ -62,7 +62,7 @@ def chair(addin, excels_process, folder, monkeypatch):
 
 def test_check_set_up(chair):
     [said] = chair.press("Check set-up")
-    assert said.startswith("All is well. xlcal ") and len(chair.statuses) > 7
+    assert said.startswith("All is well. xlcal ") and len(chair.statuses) > 6
 
 
 def test_check_set_up_names_what_is_in_the_way(chair, addin):

@@ -20,9 +20,7 @@ ADD_IN = PROFILE / "AppData/Roaming/Microsoft/Excel/XLSTART/xlcal.xlam"
 EXCEL = ("HKEY_CLASSES_ROOT", r"Excel.Application\CurVer")
 TIMEOUT = 180  # seconds for any one request, on a machine that is busy with other checks
 # The installed Python leaves a script's own folder off its path.
-_START = (
-    "import os, sys; sys.path.append(os.path.dirname(sys.argv[1])); import agent; agent.serve()"
-)
+_START = "import sys; sys.path.append(sys.argv[1]); import agent; agent.serve()"
 
 
 def on_linux(path):
@@ -74,7 +72,7 @@ class Windows:
 
     def __init__(self, folder=DRIVE, python=PYTHON):
         self._agent = subprocess.Popen(
-            ["wine", python, "-c", _START, Path(__file__).with_name("agent.py")],
+            ["wine", python, "-c", _START, f"Z:{Path(__file__).parent}"],
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

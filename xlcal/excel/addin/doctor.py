@@ -38,7 +38,7 @@ class Finding:
 Findings = Iterator[tuple[str, Finding]]
 
 
-def diagnose() -> Findings:
+def diagnose(is_connected: bool = False) -> Findings:
     """Each link's name, and what was found."""
     yield from _checked({"Functions": check_functions})
     try:
@@ -49,19 +49,16 @@ def diagnose() -> Findings:
         yield "Add-in", Finding(state, str(error.parts))
         return
     yield from _checked({"Excel": check_excel, "Add-in": check_addin})
-    yield from diagnose_installed()
+    yield from diagnose_installed(is_connected)
 
 
-def diagnose_installed() -> Findings:
-    """The links that installing the add-in cannot mend."""
-    return _checked(
-        {
-            "DLL": check_dlls,
-            "Folders": check_folders,
-            "Permission": check_permission,
-            "Connection": check_connection,
-        }
-    )
+def diagnose_installed(is_connected: bool = False) -> Findings:
+    """The links that installing the add-in cannot mend.
+
+    A Python that Excel started proves the connection, and the DLL cannot start another from it.
+    """
+    links = {"DLL": check_dlls, "Folders": check_folders, "Permission": check_permission}
+    return _checked(links if is_connected else links | {"Connection": check_connection})
 
 
 def _checked(links: dict[str, Callable[[], Finding]]) -> Findings:

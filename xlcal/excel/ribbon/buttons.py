@@ -14,7 +14,7 @@ from xlcal.notices import InputError
 def check_set_up(excel: Excel) -> str:
     excel.status("Checking the set-up")
     found = []
-    for link, finding in diagnose():
+    for link, finding in diagnose(is_connected=True):
         excel.status(f"Checked: {link}")
         found.append((link, finding))
     remarks = [f"{link}: {finding.text}" for link, finding in found if finding.state != "ok"]
