@@ -89,7 +89,8 @@ class _Page:
         last = max(1, bisect_right(list(accumulate(self.widths)), _PHONE_WIDTH) - 1)
         put(sheet, _NAME_ROW, 0, REVIEWER, style(font_color=GREY, valign="vcenter"))
         name_style = style(bold=True, font_size=13, shrink=True, num_format="@", valign="vcenter")
-        sheet.merge_range(_NAME_ROW, 1, _NAME_ROW, last, "", name_style)
+        if last > 1:
+            sheet.merge_range(_NAME_ROW, 1, _NAME_ROW, last, "", name_style)
         put(sheet, _NAME_ROW, 1, self.handout.reviewer, name_style)
         sheet.set_row(_NAME_ROW, LINE_HEIGHT + _PADDING)
 

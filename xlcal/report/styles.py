@@ -12,6 +12,7 @@ WARNING_FILL = "#FFF0CC"
 HEADING = {"bold": True, "font_color": "white", "bg_color": INK, "text_wrap": True, "valign": "top"}
 TYPED_CELL = {"bg_color": "#FFFDF2", "border": 1, "border_color": RULE}  # for the chair to type in
 LINE_HEIGHT = 15
+_MOST_LINES = 26  # with some padding, Excel's tallest row: 409 points
 
 
 class Styles:
@@ -46,7 +47,7 @@ def put(sheet: Any, row: int, column: int, value: Value, style: Any = None) -> N
 def lines_needed(text: str, width: float) -> int:
     """Not every spreadsheet fits a row's height to wrapped text in a file that it opens."""
     if "\n" in text:
-        return sum(lines_needed(line, width) for line in text.split("\n"))
+        return min(sum(lines_needed(line, width) for line in text.split("\n")), _MOST_LINES)
     room = int(width * 1.08)  # a width counts digits, and letters are narrower
     if len(text) <= room:
         return 1
@@ -55,4 +56,4 @@ def lines_needed(text: str, width: float) -> int:
         used += len(word) + 1
         if used > room:
             lines, used = lines + 1, len(word)
-    return lines
+    return min(lines, _MOST_LINES)

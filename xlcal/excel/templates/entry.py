@@ -13,6 +13,7 @@ OUTSIDE = (
     "There is a number or a score outside the table. If it is a score, insert a row or column for "
     "it between two others. If not, move it to another sheet."
 )
+WIDEST_SCORE = 40  # characters
 MARGIN = 50  # how many lines around the table are watched for a stray score
 
 
@@ -44,7 +45,7 @@ def stray_scores(page: Page, areas: Sequence[Area], reader: Reader) -> Alert:
 
 def score_width(plan: Plan) -> float:
     texts = [word for word, _ in plan.scale.words] or [f"{plan.scale.highest:.2f}"]
-    return max(5.5, max(map(len, texts)) + 1)
+    return min(max(5.5, max(map(len, texts)) + 1), WIDEST_SCORE)
 
 
 def score_rule(plan: Plan) -> dict[str, Any]:

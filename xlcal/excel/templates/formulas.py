@@ -20,6 +20,7 @@ SHEET = "Workings"
 ABOUT = "The steps behind the Quick ranking and the live results. Leave this sheet as it is."
 HEADING_ROW = 3
 VALUE_COLUMN = 1
+_LONGEST_TEXT = 255  # between quotes in a formula
 _REFERENCE = re.compile(r"(\w*)\[([@^]?)([a-z ]+)\]")
 
 
@@ -31,7 +32,11 @@ class Alert(NamedTuple):
 
 
 def quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+    """In pieces if it is long. Excel counts an emoji as two characters."""
+    is_short = len(text.encode("utf-16-le")) <= 2 * _LONGEST_TEXT
+    pieces = [text] if is_short else re.findall(rf"(?s).{{1,{_LONGEST_TEXT // 2}}}", text)
+    joined = "&".join('"' + piece.replace('"', '""') + '"' for piece in pieces)
+    return joined if is_short else f"({joined})"
 
 
 def sentence(template: str, **formulas: str) -> str:

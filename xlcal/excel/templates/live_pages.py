@@ -40,7 +40,7 @@ PRINTED_COLUMNS = 13
 NO_SCORES = "Results appear here as you type scores."
 BLOCKED = (
     "The table cannot be shown. If its first cell says #SPILL!, clear the cells below it and to "
-    "its right. Otherwise, run 'xlcal doctor'."
+    "its right. Otherwise, press Check set-up on the xlcal tab, or run 'xlcal doctor'."
 )
 
 

@@ -34,11 +34,11 @@ BANNER_WIDTH = 120
 
 WITHOUT_ADD_IN = "Without the xlcal add-in"
 NO_ADD_IN = (
-    f"{WITHOUT_ADD_IN}, see the sheet Quick ranking, or save this file and run 'xlcal "
-    "process' on it. For live results, run 'xlcal addin install'. Mac or web: 'xlcal addin lite', "
-    "then in xlwings Lite run the script connect_xlcal."
+    f"{WITHOUT_ADD_IN}, see the sheet Quick ranking, or run 'xlcal process' on the saved file. For "
+    "live results, run xlcal's installer or 'xlcal addin install'. Mac or web: add xlcal to "
+    "xlwings Lite, and run the script connect_xlcal."
 )
-FAILED = "#XLCAL A live formula failed. Run 'xlcal doctor' or, in xlwings Lite, connect_xlcal."
+FAILED = "#XLCAL A live formula failed. Press Check set-up or, in xlwings Lite, run connect_xlcal."
 
 ADD_IN_MISSING = Alert("[no add in]", quoted(NO_ADD_IN))
 

@@ -21,7 +21,7 @@ class _Setting(NamedTuple):
 
 
 def settings_page(book: Book, plan: Plan) -> None:
-    note = "Both rankings and 'xlcal process' follow these. The command's own options win."
+    note = "Both rankings follow these, and so do the Rank button and 'xlcal process'."
     page = Page(book, "Settings", "Settings", [note])
     page.set_widths(0, [24, 18, 84])
     for column, heading in enumerate(("Setting", "Value", "Meaning")):

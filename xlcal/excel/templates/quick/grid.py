@@ -160,7 +160,7 @@ def _leniency(reviewers: _Lines, submissions: _Lines, reader: Reader) -> str:
 def _outgrown(lines: _Lines) -> Alert:
     text = (
         f"These formulas have room for {lines.axis.room - 1} {lines.axis.table}. Copy the scores "
-        "into a larger template, or run 'xlcal process' on this file."
+        "into a larger template, or press Rank on the xlcal tab, or run 'xlcal process' on this file."
     )
     return Alert(f"{lines.count}>{lines.axis.room}", quoted(text))
 

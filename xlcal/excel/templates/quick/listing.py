@@ -118,8 +118,8 @@ def _submission_columns() -> dict[str, str]:
 def _add_faults(workings: Workings, plan: Plan, reader: Reader) -> None:
     room = plan.list_room
     outgrown = (
-        f"These formulas have room for {room} rows. Delete some empty ones, or run 'xlcal process' "
-        "on this file."
+        f"These formulas have room for {room} rows. Delete some empty ones, or press Rank on the "
+        "xlcal tab, or run 'xlcal process' on this file."
     )
     place = '"Cell "&ADDRESS([top]+[unreadable],[left]+[unreadable column]-1,4)'
     unreadable = reader.complaint(_cell("[unreadable]", "[unreadable column]"), place)

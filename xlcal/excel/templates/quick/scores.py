@@ -75,7 +75,7 @@ def _add_numbers(workings: Workings) -> None:
     is_usable = "IF(COUNT(xlcal_worst,xlcal_best)=2,xlcal_worst<>xlcal_best,FALSE)"
     fault = (
         "Type two different numbers in Settings, as the worst and the best score. For words, make "
-        "a template that has them: see 'xlcal template --help'."
+        "a template that has them: press New template, or see 'xlcal template --help'."
     )
     workings.add(
         {
