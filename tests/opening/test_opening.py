@@ -1,4 +1,4 @@
-"""Would Excel open it? Every kind of file that xlcal writes, with plain names and with long ones."""
+"""Would Excel open it? Every kind of file that xlcal writes, with short names and long."""
 
 import json
 import os
