@@ -67,17 +67,10 @@ def plan_of(book: Book, options: Options, earlier: Sequence[Pointed]) -> Plan:
             declared.book,
             replace(plan, options=declared.options, findings=declared.notices),
         )
-        sheets = {sheet.name: sheet for sheet in book.sheets}
-        scopes = [
-            Scope(sheets[name], area)
-            if has_headings
-            else Scope(sheets[name], stated=Stated((area,)))
-            for name, area, has_headings in declared.ranges
-            if sheets[name].rows_in(area)
-            and (not given.sheet or _is_called(sheets[name], given.sheet))
-        ]
+        scopes = [s for s in declared.scopes if not given.sheet or _is_called(s.sheet, given.sheet)]
         if scopes and not is_overruled:
-            others = [s for s in book.sheets if all(s is not scope.sheet for scope in scopes)]
+            read = {scope.sheet.name for scope in scopes}
+            others = [sheet for sheet in book.sheets if sheet.name not in read]
             return replace(
                 plan,
                 scopes=scopes,

@@ -96,3 +96,56 @@ def test_a_range_that_needs_working_out_is_a_warning(tmp_path):
     path = workbook(tmp_path, "=RATE_SCORES(TRANSPOSE(marks))")
     reading, _ = read_files([path], {"sheet": "My marks", "reviewers_in": "rows"})
     assert "Results!A3 sets --range" in warnings_of(reading)
+
+
+MARKS = "'My marks'!"
+LIST = f"REVIEW_LIST({MARKS}B2:D5,{MARKS}A2:A5,{MARKS}B1:D1)"
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        f"={LIST}",
+        f"=REVIEW_RANKING(_xludf.{LIST},1,1,5)",
+        f"=ROWS({LIST})+ROWS({LIST})+SUM(COMBINED_SCORES(marks))",
+        f"=REVIEW_LIST({MARKS}B2:D3,{MARKS}A2:A3,{MARKS}B1:D1,)"
+        f"&REVIEW_LIST({MARKS}B4:D5,{MARKS}A4:A5,{MARKS}B1:D1)",
+    ],
+)
+def test_a_list_is_followed_as_a_layout(formula, tmp_path):
+    reading, _ = read_files([workbook(tmp_path, formula)], {})
+    assert (triples(reading), warnings_of(reading)) == (REVIEWS, "")
+    assert reading.receipt.layouts[0]["submissions_at"] == "B1:D1"
+
+
+def test_a_list_says_which_way_round(tmp_path):
+    path = workbook(tmp_path, f"=REVIEW_LIST(marks,{MARKS}B1:D1,{MARKS}A2:A5)")
+    assert triples(read_files([path], {})[0]) == {(b, a, score) for a, b, score in REVIEWS}
+
+
+@pytest.mark.parametrize(
+    ("formula", "reviews"),
+    [
+        (
+            f'=REVIEW_LIST({MARKS}C2:C5,"Ann",{MARKS}A2:A5)',
+            {("Ann", "N0", 5), ("Ann", "N1", 4), ("Ann", "N2", 5), ("Ann", "N3", 3)},
+        ),
+        (  # the names stand one row lower, and on another sheet
+            f"=REVIEW_LIST({MARKS}B2:C3,A1:B1,{MARKS}A3:A4)",
+            {("6", "N1", 4), ("1", "N1", 5), ("6", "N2", 3), ("1", "N2", 4)},
+        ),
+    ],
+)
+def test_names_that_are_not_in_line_pair_up_as_in_the_formula(formula, reviews, tmp_path):
+    reading, _ = read_files([workbook(tmp_path, formula)], {})
+    assert triples(reading) == reviews
+    assert all(place.startswith(MARKS) for place in reading.places)
+
+
+def test_no_list_is_followed_unless_all_can_be(tmp_path):
+    first = f"REVIEW_LIST({MARKS}B2:D3,{MARKS}A2:A3,{MARKS}B1:D1)"
+    second = f"REVIEW_LIST({MARKS}B4:D5,UPPER({MARKS}A4:A5),{MARKS}B1:D1)"
+    path = workbook(tmp_path, f"=VSTACK({first},{second})")
+    reading, _ = read_files([path], {"sheet": "My marks", "reviewers_in": "rows"})
+    assert "Results!A3 sets --range" in warnings_of(reading)
+    assert {who for who, _, _ in triples(reading)} == {"N0", "N1", "N2", "N3"}

@@ -13,12 +13,25 @@ from typing import Any, NamedTuple, cast
 
 from xlcal.messages import Fix, Message, Option
 from xlcal.notices import InputError, Notice, warning
-from xlcal.reading.layout import CRITERION, REVIEWER, SUBMISSION
+from xlcal.reading.books.cutting import Scope
+from xlcal.reading.layout import CRITERION, REVIEWER, SUBMISSION, Stated
 from xlcal.reading.stored.cell_options import accept_option, number_option, scale_option
+from xlcal.reading.stored.review_list import list_headings, listed_scores
 from xlcal.reading.vocabulary.headings import FIGURE, STATISTIC, matches
 from xlcal.scale import folded
 from xlcal.settings import Options, settings_from
-from xlcal.sheets.cells import UNSAVED, Area, Book, Cell, Position, Sheet, parse_reference
+from xlcal.sheets.cells import (
+    OPEN_END,
+    UNSAVED,
+    Area,
+    Book,
+    Cell,
+    Position,
+    Sheet,
+    filled_rows,
+    parse_reference,
+)
+from xlcal.sheets.limits import MOST_CELLS, check_limit
 from xlcal.sheets.values import label, number
 
 _LAYOUT = ("worst", "best", "reviewers_in_columns")
@@ -42,6 +55,7 @@ _KEEPING_BLANKS = re.compile(r'IF\((.+?) ?= ?"", ?"", ?\1\)', re.IGNORECASE)
 _REFERENCE = re.compile(
     r"(?:(.+)!)?(\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?|\$?[A-Z]{1,3}:\$?[A-Z]{1,3})"
 )
+_LEFT_OUT = ("", '""')
 _NOT_PLAIN = Message("in a way that xlcal cannot follow")
 _NOT_FIRST = Message("otherwise than an earlier one, which was followed")
 
@@ -64,7 +78,7 @@ class Range(NamedTuple):
 @dataclass
 class Declaration:
     book: Book  # without what the formulas put out
-    ranges: list[Range] = field(default_factory=list)
+    scopes: list[Scope] = field(default_factory=list)
     options: Options = field(default_factory=lambda: Options())
     notices: list[Notice] = field(default_factory=list)
     beyond: list[Notice] = field(default_factory=list)  # of scores that the ranges just miss
@@ -80,23 +94,100 @@ def read_formulas(book: Book, given: Options) -> Declaration | None:
     if not calls:
         return None
     found = Declaration(replace(book, sheets=list(map(_without_results, book.sheets))))
-    ranges = []
+    ranges, lists = [], dict[tuple[Range | Cell, ...], Scope]()
+    unfollowed = None
     for sheet, position, arguments in calls:
         text = arguments.get("scores") or arguments.get("reviews", "")
         if where := _range(book, sheet, text):
             ranges.append(where._replace(has_headings="reviews" in arguments))
+        if "listed" in arguments:
+            try:
+                parts = tuple(
+                    _part(book, sheet, text) for text in arguments.values() if text not in _LEFT_OUT
+                )
+                lists[parts] = _list_scope(found.book, parts)
+            except (_NotPlain, InputError):
+                unfollowed = sheet.place(*position)
         _add_options(found, book, sheet, position, arguments, given)
-    if not ranges and not given.get("range"):
-        sheet, position, _ = calls[0]
-        found.notices.append(_not_followed(sheet.place(*position), "range", _NOT_PLAIN))
-    ranges = list(dict.fromkeys(ranges))
-    found.ranges = [r for r in ranges if not any(o.area != r.area and o.holds(r) for o in ranges)]
-    if any(not where.has_headings for where in ranges):
-        found.options.setdefault("reviewers_in", "rows")
+    if unfollowed:  # the other lists alone would be only a part of the reviews
+        lists, ranges = {}, []
+    if not (ranges or lists or given.get("range")):
+        place = unfollowed or calls[0][0].place(*calls[0][1])
+        found.notices.append(_not_followed(place, "range", _NOT_PLAIN))
+    listed = [cast(Range, parts[0]) for parts in lists]
+    ranges = [
+        r
+        for r in dict.fromkeys(ranges)
+        if not any(o.area != r.area and o.holds(r) for o in ranges)
+        and not any(o.holds(r) or r.holds(o) for o in listed)
+    ]
+    found.scopes = list(lists.values())
     for sheet in found.book.sheets:
-        own = [where for where in found.ranges if where.sheet == sheet.name]
+        own = [where for where in ranges if where.sheet == sheet.name]
+        found.scopes += [
+            Scope(sheet, area) if has_headings else Scope(sheet, stated=Stated((area,)))
+            for _, area, has_headings in own
+            if sheet.rows_in(area)
+        ]
+        if any(not where.has_headings for where in own):
+            found.options.setdefault("reviewers_in", "rows")
+        own += [where for where in listed if where.sheet == sheet.name]
         found.beyond += [notice for where in own for notice in _scores_beyond(sheet, where, own)]
     return found
+
+
+def _part(book: Book, sheet: Sheet, text: str) -> Range | Cell:
+    return _range(book, sheet, text) or _one(_values(book, sheet, text))
+
+
+def _list_scope(book: Book, parts: tuple[Range | Cell, ...]) -> Scope:
+    """A REVIEW_LIST as a layout or, if its names are not in line with its scores, as its list."""
+    scores, *labels = parts or [None]
+    if not isinstance(scores, Range) or len(labels) < 2:
+        raise _NotPlain
+    sheets = {sheet.name: sheet for sheet in book.sheets}
+    sheet = sheets[scores.sheet]
+    areas = [each.area for each in labels if isinstance(each, Range) and _in_line(each, scores)]
+    if len(areas) == len(labels):
+        by_role = {role: ((area,),) for role, area in zip(_ROLES.values(), areas, strict=False)}
+        return Scope(sheet, stated=Stated((scores.area,), by_role))
+
+    def rows(part: Range | Cell) -> list[list[Cell]]:
+        if not isinstance(part, Range):
+            return [[part]]
+        (top, left, bottom, right), cells = part.area, sheets[part.sheet].rows
+        bottom = max(sheet.rows, default=1) if bottom == OPEN_END else bottom
+        check_limit((bottom - top + 1) * (right - left + 1), MOST_CELLS, "cells in a range")
+        columns = range(left, right + 1)
+        return [list(map(cells.get(row, {}).get, columns)) for row in range(top, bottom + 1)]
+
+    by_argument = dict(zip(_ROLES, map(rows, labels), strict=False))
+    listed = listed_scores(rows(scores), by_argument)
+    top, left = scores.area[:2]
+    origins = {n: (top + at[0] - 1, left + at[1] - 1) for n, (at, _) in enumerate(listed, 2)}
+    return Scope(
+        Sheet(
+            sheet.name,
+            filled_rows([list_headings(by_argument), *(row for _, row in listed)]),
+            struck=frozenset((n, len(parts)) for n, at in origins.items() if at in sheet.struck),
+            file_name=sheet.file_name,
+            is_among_files=sheet.is_among_files,
+            copied_from={n: sheet.place(*at) for n, at in origins.items()},
+        )
+    )
+
+
+def _in_line(labels: Range, scores: Range) -> bool:
+    """Whether a layout pairs these labels with the scores as the formula does."""
+    (top, left, bottom, right), own = labels.area, scores.area
+    has_same_shape = (bottom - top, right - left) == (own[2] - own[0], own[3] - own[1])
+    return labels.sheet == scores.sheet and (
+        (top == bottom or (top, bottom) == own[::2])
+        and (left == right or (left, right) == own[1::2])
+        or has_same_shape
+        and top < bottom
+        and left < right
+    )
 
 
 def _calls(sheet: Sheet) -> Iterator[tuple[Position, dict[str, str]]]:
@@ -142,7 +233,7 @@ def _values(book: Book, sheet: Sheet, text: str) -> list[Cell]:
         return cells
     text = {folded(name): value for name, value in book.names.items()}.get(folded(text), text)
     parts = _arguments(re.sub(r'";"', '","', text[1:])) if text.startswith("{") else [text]
-    return [_constant(part) for part in parts if part not in ("", '""')]
+    return [_constant(part) for part in parts if part not in _LEFT_OUT]
 
 
 def _constant(text: str) -> Cell:
