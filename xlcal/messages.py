@@ -204,9 +204,10 @@ class Message:
         return hash(self.template)
 
     def __str__(self) -> str:
-        return self.worded(_FRONT_END.get())
+        return self.worded()
 
-    def worded(self, front_end: FrontEnd) -> str:
+    def worded(self, front_end: FrontEnd | None = None) -> str:
+        front_end = front_end or _FRONT_END.get()
         if not self.fields:
             return self.template
         return "".join(

@@ -18,7 +18,7 @@ from xlcal.assignment.name_list import (
     unused_headings,
 )
 from xlcal.assignment.name_table import NameTable, name_table
-from xlcal.messages import Fix
+from xlcal.messages import Fix, Step
 from xlcal.notices import InputError, Notice, note, warning
 from xlcal.reading.books.lookups import read_conflicts
 from xlcal.reading.clean.conflicts import matched
@@ -65,7 +65,8 @@ def _how_read(table: NameTable) -> Iterator[Notice]:
         )
     if headings := unused_headings(table):
         yield note(
-            "Not used in {file}: {headings!r}. xlcal assign --help lists the headings that are.",
+            "Not used in {file}: {headings!r}. {help} lists the headings that are.",
+            help=Step("xlcal assign --help", "The manual's page on dealing"),
             code="unused_columns",
             file=table.file,
             headings=headings,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def addin() -> None:
-    """Put xlcal's worksheet functions into Excel."""
+    """Put xlcal's buttons and worksheet functions into Excel."""
 
 
 @addin.command()
@@ -34,7 +34,7 @@ def install() -> None:
         raise SystemExit(1)
     # Only a remark: Excel may be installed later, or in a way that the registry does not show.
     excel = check_excel()
-    advice = "Restart Excel, then try: xlcal template self-test"
+    advice = "Restart Excel, and look for the xlcal tab."
     click.echo(f"Installed {path}. {advice if excel.state == 'ok' else excel.text}")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from xlcal.messages import Fix, Message, Option, counted, flag
+from xlcal.messages import Fix, Message, Option, Step, counted, flag
 from xlcal.panel import Panel
 from xlcal.reading.findings import Assumption
 from xlcal.reading.receipt import Receipt, all_reviews
@@ -169,10 +169,10 @@ def _other_guesses(assumed: Sequence[Assumption]) -> Iterator[Message]:
     for guess in assumed:
         if guess.option not in ("scale", "encoding"):
             yield Message(
-                "{what}: {value} ({option})",
+                "{what}: {value}{option}",
                 what=guess.what,
                 value=guess.value,
-                option=Option(guess.option),
+                option=Step(Message(" ({name})", name=Option(guess.option)), ribbon=""),
             )
 
 

@@ -40,7 +40,7 @@ def qp_line(result: Result) -> Line:
     return Line("qp_mode", "Note", result.qp_note.message if result.qp_note else "")
 
 
-def decision_lines(result: Result, front_end: FrontEnd = "command") -> list[Line]:
+def decision_lines(result: Result, front_end: FrontEnd | None = None) -> list[Line]:
     if not result.cuts:
         text = Message(
             "None yet: say how many to accept ({accept}), to see which are settled.",
@@ -112,7 +112,7 @@ def _finals(result: Result) -> Iterator[Line]:
         yield Line("finals", "Final", f"{listed(words, MOST_NAMED)}.")
 
 
-def _doubt(result: Result, front_end: FrontEnd) -> Iterator[Line]:
+def _doubt(result: Result, front_end: FrontEnd | None) -> Iterator[Line]:
     count = Counter(s.proposal for s in result.submissions if s.decision == "discuss")
     kinds = [
         counted(count[kind], kind)

@@ -94,7 +94,7 @@ class StoredResult:
     def _damaged(self) -> InputError:
         return InputError(
             "{name} is a result, but what xlcal stored in it (on the hidden sheet {sheet!r}) was "
-            "deleted or changed. Go back to a backup, or run xlcal process on the reviews and copy "
+            "deleted or changed. Go back to a backup, or rank the reviews afresh and copy "
             "your decisions across. The file has not been changed.",
             code="damaged_result",
             name=self.path.name,

@@ -358,6 +358,14 @@ def test_a_result_on_onedrive_or_read_only_is_updated_into_a_new_file(chair, res
     assert files(chair.folder).items() > before.items()
 
 
+def test_a_result_that_was_saved_with_macros_is_not_replaced(chair, result):
+    chair.release(result)
+    result.name, result.file_format = "mine.xlsm", 52
+    chair.press("Update", OK)
+    assert finals(chair.folder / "mine.xlsx") == {"Yew": "accept"}
+    assert chair.open_names == ["mine.xlsm", "mine.xlsx"]
+
+
 @pytest.mark.parametrize("button", ["Update", "Add reviews", "Share"])
 def test_a_results_button_elsewhere(chair, scores, button):
     [said] = chair.press(button)

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
-from xlcal.excel.ribbon.excel import Excel
+from xlcal.excel.ribbon.excel import LONGEST_PROMPT, Excel
 from xlcal.messages import IN_SETTINGS, Fix
 from xlcal.notices import InputError
 from xlcal.report.receipt import receipt_lines
@@ -16,7 +16,8 @@ Options = dict[str, Any]
 WorkOut = Callable[[Options], Output]
 
 _NO_CUT, _SAME_CUT = "none", "same"
-_LONGEST_LINE = 220  # of what was read, which the result has in full
+_SHORTEST_LINE, _LONGEST_LINE = 100, 260  # of what was read, which the result has in full
+_ROOM = LONGEST_PROMPT - 200  # beside the question
 _HOW_TO_MARK = (
     "If no answer is right, press Cancel. Then correct the cells, or select them and press "
     "Scores, Reviewers and Submissions."
@@ -93,5 +94,8 @@ def _were_piles_random(excel: Excel, result: Result) -> bool:
 def _what_was_read(result: Result) -> str:
     lines = [f"{line.label}: {line.text}" for line in receipt_lines(result)]
     lines += [f"WARNING: {n.message}" for n in result.reading.notices if n.level == "warning"]
-    shown = [textwrap.shorten(line, _LONGEST_LINE, placeholder=" ...") for line in lines]
-    return "\n".join([*shown, "If those are the wrong cells, cancel and mark the right ones."])
+    for width in range(_LONGEST_LINE, _SHORTEST_LINE, -20):  # so that one dialog holds it
+        text = "\n".join(textwrap.shorten(line, width, placeholder=" ...") for line in lines)
+        if len(text) <= _ROOM:
+            break
+    return f"{text}\nIf those are the wrong cells, cancel and mark the right ones."

@@ -19,7 +19,7 @@ from xlcal.excel.ribbon.places import (
 )
 from xlcal.excel.ribbon.replacing import replace_open
 from xlcal.notices import InputError
-from xlcal.working_file.backups import next_backup
+from xlcal.working_file.backups import is_xlsx, next_backup
 from xlcal.working_file.runs import default_output, work_out
 from xlcal.working_file.saving import Output, save_output
 from xlcal.working_file.stored_result import is_result
@@ -109,9 +109,11 @@ class _Work:
     def update(self, book: Book, copy: Path, asking: Asking = with_answers) -> str:
         """`copy` is the open result as it stands."""
         folder = folder_of(book)
-        if book.is_read_only or folder is None:
+        if book.is_read_only or folder is None or not is_xlsx(copy):
             title = f"{book.name} cannot be replaced where it is. Save the updated result as"
-            target = self.into_new_file(copy, title, (folder or Path()) / book.name, asking)
+            target = self.into_new_file(
+                copy, title, (folder or Path()) / f"{copy.stem}.xlsx", asking
+            )
             if book.is_saved:  # or what is typed into it next would be missing from the new one
                 with suppress(Refused):
                     self.excel.close(book, None)
@@ -125,7 +127,7 @@ class _Work:
         return f"Updated. The result as it was before is kept as {backup.name}."
 
     def into_new_file(self, copy: Path, title: str, wanted: Path, asking: Asking) -> Path:
-        output = self._worked_out(asking, self.copies.new_path(copy.name), copy)
+        output = self._worked_out(asking, self.copies.new_path(wanted.name), copy)
         target = ask_for_name(self.excel, title, wanted)
         self._save(output, target)
         self.excel.open(target)

@@ -43,7 +43,7 @@ COUNTS = "Reviews"  # how the first row and the first column of formulas are lab
 REVIEWER, SUBMISSION = "Reviewer", "Submission"
 CORNER, TURNED_CORNER = f"{REVIEWER} \\ {SUBMISSION}", f"{SUBMISSION} \\ {REVIEWER}"
 
-_START_AGAIN = "Undo that change, or copy the scores into a new template (xlcal template)."
+_START_AGAIN = "Undo that change, or copy the scores into a new template."
 
 
 @dataclass(frozen=True)

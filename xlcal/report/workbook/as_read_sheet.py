@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from xlcal.messages import Message, Step
 from xlcal.reading.as_read import DETAIL, NOT_COUNTED, SCORE, UNUSED
 from xlcal.reading.layout import CRITERION, REVIEWER, SUBMISSION
 from xlcal.reading.receipt import SheetAsRead
@@ -21,9 +22,12 @@ _USES: dict[str, tuple[str, Look]] = {
     UNUSED: ("Not used", {"bg_color": "#F1F2F4", "font_color": GREY, "italic": True}),
 }
 _MARGIN: Look = {"font_color": GREY, "font_size": 9, "align": "center"}
-_ABOUT = (
-    "Check that each cell is marked as what it is. If one is not, point xlcal at the right cells "
-    "and run it again."
+_ABOUT = Message(
+    "Check that each cell is marked as what it is. If one is not, {point}.",
+    point=Step(
+        "point xlcal at the right cells and run it again",
+        "mark the right cells in your own workbook, and press Rank again",
+    ),
 )
 _NARROWEST, _WIDEST = 12, 26
 
@@ -33,7 +37,7 @@ def add_as_read(styles: Styles, sheets: Sequence[SheetAsRead]) -> Page:
     page.sheet.hide_gridlines(2)
     page.sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     page.put(0, 0, "Your table, as xlcal read it", bold=True, font_size=16, font_color=INK)
-    page.put(1, 0, _ABOUT, font_color=GREY)
+    page.put(1, 0, str(_ABOUT), font_color=GREY)
     page.put(2, 0, "Key", **_MARGIN)
     for column, (name, look) in enumerate(_USES.values(), 1):
         page.put(2, column, name, **look, align="center")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from xlcal.decisions.finals import STRUCK, ordinary_meaning
+from xlcal.messages import Message, Step
 from xlcal.report.styles import CUT_COLOUR, DECISION_FILLS, GREY, TYPED_CELL, WARNING_FILL, Styles
 from xlcal.report.tables import (
     Column,
@@ -47,9 +48,10 @@ _SPACER = 5  # points of height
 _OTHER_FILL = "#E3ECFA"
 _SMALL_PRINT = {"font_color": GREY, "font_size": 9}
 _SUGGESTED = ("accept", "reject", "withdrawn")
-_HINT = (
+_HINT = Message(
     "Under Final decision, type accept, reject or withdrawn. Say on the sheet Settings what any "
-    "other word means. To work out the rest again, save this file and update it."
+    "other word means. To work out the rest again, {update}.",
+    update=Step("save this file and update it", "press Update on the xlcal tab"),
 )
 _ANONYMOUS_HINT = "This is an anonymous copy, to show or to share. It keeps no notes."
 
@@ -75,7 +77,7 @@ def add_decisions(styles: Styles, result: Result, entries: Entries) -> list[Page
     words = typed | filled_in(result, entries)
     table = _table(result, entries, words)
     page = Page(styles, DECISIONS)
-    page.put(0, 0, _ANONYMOUS_HINT if result.settings.anonymous else _HINT, **_SMALL_PRINT)
+    page.put(0, 0, _ANONYMOUS_HINT if result.settings.anonymous else str(_HINT), **_SMALL_PRINT)
     top = tally.rows_above(result) + 2  # with the hint and a spacer
     page.sheet.set_row(top - 1, _SPACER)
     accents = added_formats(entries, table) | tie_marks(table) | _proposal_colours(result, table)

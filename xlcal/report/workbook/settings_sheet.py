@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from xlsxwriter.utility import xl_range_abs
 
 from xlcal.decisions.finals import STRUCK, Meaning, Meanings, ordinary_meaning
+from xlcal.messages import Message, Step
 from xlcal.report.styles import GREY, HEADING, INK, LINE_HEIGHT, TYPED_CELL, Styles, lines_needed
 from xlcal.report.tables import Value
 from xlcal.report.workbook.page import Page
@@ -61,7 +62,10 @@ ROWS = {
 _WIDTHS = (30, 24, 84)
 _FIRST_ROW = 3
 _SPARE_WORDS, _ROOM_FOR_WORDS = 6, 200  # rows that are shown empty, and rows that formulas read
-_INTRO = "Change a shaded cell, save, and update this file. Clear a cell to forget that setting."
+_INTRO = Message(
+    "Change a shaded cell{update}. Clear a cell to forget that setting.",
+    update=Step(", save, and update this file", ", and press Update on the xlcal tab"),
+)
 _ABOUT_WORDS = (
     "Under Final decision, xlcal knows accept, reject and withdrawn. Any other word leaves its "
     "submission open until you answer here. yes: it counts as accept, like fund. no: it decides "
@@ -98,7 +102,7 @@ def add_settings(styles: Styles, settings: Settings, words: Mapping[str, Meaning
     for column, width in enumerate(_WIDTHS):
         page.sheet.set_column(column, column, width)
     page.put(0, 0, SETTINGS, bold=True, font_size=16, font_color=INK)
-    page.put(1, 0, _INTRO, font_color=GREY)
+    page.put(1, 0, str(_INTRO), font_color=GREY)
     for row, (name, value) in enumerate(setting_cells(settings).items(), _FIRST_ROW):
         label, text, suggestions = ROWS[name]
         page.put(row, 0, label, bold=True, valign="vcenter")

@@ -56,7 +56,7 @@ def _sections(result: Result) -> dict[str, list[Line]]:
         "What needs attention": warnings + summary.advice_lines(result),
         "What changed": changed_reviews + _first_changes(result),
         "What was read": [
-            Line("guess" if line.is_guess else line.key, line.label, line.text.worded("command"))
+            Line("guess" if line.is_guess else line.key, line.label, str(line.text))
             for line in receipt_lines(result)
         ],
         "Good to know": [Line("how", "How to read this", _HOW_TO_READ), *notes],

@@ -17,6 +17,7 @@ Private Sub Press(ByVal button As String)
     Dim order As Variant, reply As String, failure As String
 
     On Error GoTo failed
+    wayBack = ""
     IgnoreEscape
     Application.StatusBar = "xlcal is starting..."
     reply = "press" & Gap() & button
@@ -35,7 +36,6 @@ failed:
     failure = FailureReason(Err.Description)
     Application.StatusBar = False
     If wayBack <> "" Then Attempt Array("open", wayBack)
-    wayBack = ""
     MsgBox failure & "). Close Excel, and run xlcal's installer again. It checks each link, " & _
         "and says what is in the way.", vbExclamation, TITLE
 End Sub

@@ -71,7 +71,7 @@ def check_for_costs(others: Files, settings: Settings) -> None:
     if not (settings.cost_column or any(matches(COST, c) for row in tops for c in row.values())):
         raise InputError(
             "{option} needs the costs, which no score sheet holds. Put {file} beside the sheets: "
-            "xlcal assign wrote it if your list had costs. Its headings are submission and cost.",
+            "the deal wrote it if your list had costs. Its headings are submission and cost.",
             code="no_costs",
             option=Option("budget"),
             file=COSTS,

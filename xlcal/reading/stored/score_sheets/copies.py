@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlcal.messages import Message
+from xlcal.messages import Message, Step
 from xlcal.notices import Notice, warning
 from xlcal.reading.clean.identities import submission_key
 from xlcal.reading.findings import Doubt, Finding, Offer, Skipped
@@ -78,7 +78,7 @@ def _located(table: ScoreSheet, rows: dict[int, str], headings: list[str]) -> Lo
     }
     context = Context(
         (table.sheet.file_name,),
-        "a score sheet from xlcal assign for each reviewer",
+        str(Step("a score sheet from xlcal assign for each reviewer", "a score sheet each")),
         headings={} if has_criteria else {"score": headings[0]},
         noun=table.handout.noun,
     )
