@@ -19,6 +19,7 @@ from xlcal.excel.templates import example
 from xlcal.udfs.boundary import LONGEST_TEXT
 
 WORKSHOP = example.workshop()
+OF_ONE_RANGE = [name for name in udfs.__all__ if name != "REVIEW_LIST"]
 ERRORS = {
     2000: "#NULL!",
     2007: "#DIV/0!",
@@ -42,13 +43,13 @@ def dll(installation):
     for name in ("xlcal", "xlwings", "numpy"):
         (folder / f"{name}.py").write_text("raise SystemExit")
     with Windows(folder) as process:
-        assert Excel(installation[1], process).call("RATE_SCORES(0.4)") == 0.4
+        assert Excel(installation, process).call("RATE_SCORES(0.4)") == 0.4
         yield process
 
 
 @pytest.fixture
 def excel(installation, dll):
-    return Excel(installation[1], dll)
+    return Excel(installation, dll)
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ def natively(name, *arguments):
     return [pytest.approx(row, abs=1e-6) for row in rows]
 
 
-@pytest.mark.parametrize("name", udfs.__all__)
+@pytest.mark.parametrize("name", OF_ONE_RANGE)
 def test_each_function_with_blanks_and_no_other_argument(excel, name):
     reviews = reviews_for(name)
     assert any(None in row for row in reviews)
@@ -97,7 +98,7 @@ def test_arguments_given_left_out_and_empty(excel, name, in_vba, arguments):
     assert answer != natively(name, reviews)
 
 
-@pytest.mark.parametrize("name", udfs.__all__)
+@pytest.mark.parametrize("name", OF_ONE_RANGE)
 def test_no_error_value_passes_for_not_reviewed(call, name):
     reviews = [list(row) for row in reviews_for(name)]
     for number, shown in ERRORS.items():
@@ -142,6 +143,14 @@ def test_names_come_back_as_they_were_typed(call):
     assert [row[headings.index("Submission")] for row in rows] == list(map(str, names))
 
 
+def test_a_list_from_a_grid(excel):
+    excel.fill([["Team", "Ann", "Bob"], ["Atlas", 5, None], [17, 2, 3]])
+    assert excel.call('REVIEW_LIST(Range("B2:C99"), Range("B1:C1"), Range("A2:A99"))') == [
+        ["Reviewer", "Submission", "Score"],
+        *(["Ann", "Atlas", 5], ["Ann", 17, 2], ["Bob", 17, 3]),
+    ]
+
+
 def test_a_rubric(call):
     assert call("REVIEW_RANKING", com_range(RUBRIC)) == natively("REVIEW_RANKING", RUBRIC)
 
@@ -160,15 +169,15 @@ def test_an_add_in_of_the_first_release_still_gets_answers(dll):
     ("interpreter", "folder", "reason"),
     [
         (PYTHON, "C:\\moved", "could not load xlwings64-*.dll (Windows error 126)"),
-        ("C:\\moved\\python.exe", PYTHON.parents[1], "Python (Could not create*File not found.)"),
-        ("hostname.exe", PYTHON.parents[1], "could not start Python (Python process exited*)"),
+        ("C:\\moved\\python.exe", PYTHON.parent, "Python (Could not create*File not found.)"),
+        ("hostname.exe", PYTHON.parent, "could not start Python (Python process exited*)"),
     ],
 )
 def test_a_cell_shows_the_dlls_own_reason(interpreter, folder, reason):
     with Windows() as process:
         excel = Excel(addin_bytes(Binding(str(interpreter), str(folder))), process)
         first, second = (excel.call("RATE_SCORES(1)") for _ in range(2))
-    assert fnmatchcase(first, f"#XLCAL Excel *{reason}. Run xlcal doctor in a terminal."), first
+    assert fnmatchcase(first, f"#XLCAL Excel *{reason}. Press Check set-up *doctor."), first
     assert second == first
 
 

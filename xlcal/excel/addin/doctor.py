@@ -19,11 +19,14 @@ from xlcal.excel.addin import dll, registry
 from xlcal.excel.addin.binding import ISOLATION, dll_folder, dll_names, shipped_dlls, this_python
 from xlcal.excel.addin.build import vba_modules, vba_string
 from xlcal.excel.addin.install import WITHOUT_ADD_IN, check_python, check_system, installed_path
+from xlcal.messages import Step
 from xlcal.notices import InputError
 from xlcal.version import VERSION
 
 PATIENCE = 90  # seconds: a first start under a virus scanner is slow
-REINSTALL = "Close Excel and run 'xlcal addin install'."
+_RUN_INSTALLER = "Close Excel, and run xlcal's installer again."
+REINSTALL = Step("Close Excel and run 'xlcal addin install'.", _RUN_INSTALLER)
+_WITH_OLD_EXCEL = Step("Use 'xlcal process FILE'.", "The add-in needs 2016 or later.")
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Finding:
 Findings = Iterator[tuple[str, Finding]]
 
 
-def diagnose() -> Findings:
+def diagnose(is_connected: bool = False) -> Findings:
     """Each link's name, and what was found."""
     yield from _checked({"Functions": check_functions})
     try:
@@ -43,22 +46,19 @@ def diagnose() -> Findings:
         check_python()
     except InputError as error:
         state: Literal["note", "problem"] = "note" if error.code == "not_windows" else "problem"
-        yield "Add-in", Finding(state, error.worded("command"))
+        yield "Add-in", Finding(state, str(error.parts))
         return
     yield from _checked({"Excel": check_excel, "Add-in": check_addin})
-    yield from diagnose_installed()
+    yield from diagnose_installed(is_connected)
 
 
-def diagnose_installed() -> Findings:
-    """The links that installing the add-in cannot mend."""
-    return _checked(
-        {
-            "DLL": check_dlls,
-            "Folders": check_folders,
-            "Permission": check_permission,
-            "Connection": check_connection,
-        }
-    )
+def diagnose_installed(is_connected: bool = False) -> Findings:
+    """The links that installing the add-in cannot mend.
+
+    A Python that Excel started proves the connection, and the DLL cannot start another from it.
+    """
+    links = {"DLL": check_dlls, "Folders": check_folders, "Permission": check_permission}
+    return _checked(links if is_connected else links | {"Connection": check_connection})
 
 
 def _checked(links: dict[str, Callable[[], Finding]]) -> Findings:
@@ -74,10 +74,12 @@ def check_functions() -> Finding:
     code = "import xlcal.udfs as u; print(u.RATE_SCORES([[0.25], [0.75]]))"
     said = _python("-c", code)
     if said != "[[0.5]]":
+        mend = Step(
+            "Install xlcal into that Python again with pip; Excel does not use PYTHONPATH.",
+            _RUN_INSTALLER,
+        )
         return Finding(
-            "problem",
-            f"The worksheet functions fail in {sys.executable}: {said}. Install xlcal into that "
-            "Python again with pip; Excel does not use PYTHONPATH.",
+            "problem", f"The worksheet functions fail in {sys.executable}: {said}. {mend}"
         )
     versions = f"xlcal {VERSION} and xlwings {metadata.version('xlwings')}"
     return Finding("ok", f"{versions} calculate in {sys.executable}.")
@@ -88,7 +90,7 @@ def check_excel() -> Finding:
     if version is None:
         return Finding("problem", f"Desktop Excel was not found. {WITHOUT_ADD_IN}")
     if version < 16:
-        return Finding("problem", "This Excel is older than 2016. Use 'xlcal process FILE'.")
+        return Finding("problem", f"This Excel is older than 2016. {_WITH_OLD_EXCEL}")
     return Finding("ok", "Excel is installed. Formulas spill in Excel 2021, 365 and later.")
 
 
@@ -122,10 +124,11 @@ def check_dlls() -> Finding:
     folder, release = dll_folder(), f"xlwings=={metadata.version('xlwings')}"
     broken = [file.name for file in shipped_dlls() if not _is_intact(file)]
     if broken:
+        mend = Step(f"Run 'pip install --force-reinstall --no-deps {release}'.", _RUN_INSTALLER)
         return Finding(
             "problem",
             f"Missing or damaged in {folder}: {' and '.join(broken)}. A virus scanner may have "
-            f"done that. Run 'pip install --force-reinstall --no-deps {release}'.",
+            f"done that. {mend}",
         )
     return Finding("ok", f"xlwings' DLLs are in {folder}.")
 
