@@ -23,7 +23,17 @@ READING = [
 ]
 # A module imports only from its own layer and earlier ones. A subpackage may be a layer of its own.
 LAYERS = [
-    *("version", "messages", "notices", "safe_write", "scale", "reviews", "ranks", "settings"),
+    *(
+        "version",
+        "messages",
+        "notices",
+        "safe_write",
+        "backups",
+        "scale",
+        "reviews",
+        "ranks",
+        "settings",
+    ),
     *("panel", "sheets", "reading"),
     *(f"reading.{name}" for name in READING),
     *("methods", "diagnostics", "decisions", "results"),

@@ -9,7 +9,7 @@ from typing import Unpack
 from xlcal.pipeline import analyse
 from xlcal.reading.from_file import read_files
 from xlcal.reading.from_range import read_rows, read_tuples
-from xlcal.report.workbook.entries import Entries
+from xlcal.report.workbook.entries import entries_of
 from xlcal.results import Result
 from xlcal.settings import Options, settings_from
 from xlcal.working_file.saving import Output, save_output
@@ -28,12 +28,14 @@ def rank_file(path: FilePath | Iterable[FilePath], **options: Unpack[Options]) -
         The options of `xlcal process`, with `_` for `-`. None stands for the default.
 
         The cut: `accept` (20, "25%" or "Long=10,Short=3"), `prizes` or `budget`; and `discuss`,
-        `accept_above` and `reject_below`, which set how much is left to the meeting.
+        `accept_above` and `reject_below`, which set how much is left to the meeting. The least
+        mean that may be accepted: `minimum` (4 or "4,Ethics=3").
 
         The scores: `scale` ("1:5", (5, 1) or "D,C,B,A", from worst to best), `criteria`
         ("Idea=2,Demo" or a mapping from heading to weight), `not_reviewed` and `repeats`.
 
-        The panel: `drop_reviewers`, `drop_submissions`, `conflicts` (a file) and `anonymous`.
+        The panel: `drop_reviewers`, `drop_submissions`, `conflicts` (a file), `anonymous` and
+        `copy_for`.
 
         Where things are: `scores_at`, `reviewers_at`, `submissions_at`, `criteria_at` and `where`.
         Answers to questions: `keep`, `read_as` and `out_of`, or `yes` for the first of each.
@@ -113,7 +115,7 @@ def save(result: Result, path: FilePath) -> Path | None:
     InputError
         If `path` cannot be written, or is one of the files that were ranked.
     """
-    backup = save_output(Output(result, Entries(result.finals)), Path(path))
+    backup = save_output(Output(result, entries_of(result)), Path(path))
     if backup:
         logging.getLogger("xlcal").warning("The earlier %s is kept as %s.", path, backup)
     return backup

@@ -55,6 +55,7 @@ _EDITS = {
 # What the ribbon calls an option: a row of a result's Settings sheet, or a button that marks cells.
 SETTINGS_ROWS = {
     **{name: name.capitalize() for name in ("accept", "budget", "prizes", "scale", "method")},
+    "minimum": "Minimum",
     "discuss": "Agenda length",
 }
 IN_SETTINGS = " in the result's Settings"
@@ -84,7 +85,7 @@ _RIBBON_STEPS |= {
     "piles": "press Rank on the scores again, and say so when it asks",
     "per_submission": "deal again with {} for the reviews of each",
     "add": "press Add reviews",
-    "anonymous": "press Share",
+    **dict.fromkeys(("anonymous", "copy_for", "letters"), "press Share"),
 }
 _JOINS = {";": "; ", "+": " ", "|": "\n  "}
 _FLAGS = {"drop_reviewers": "--drop-reviewer", "drop_submissions": "--drop-submission"}

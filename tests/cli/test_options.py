@@ -12,7 +12,7 @@ def test_each_option_of_process_is_a_keyword_in_python():
     options = {
         parameter.name for parameter in PROCESS.params if parameter.param_type_name == "option"
     }
-    assert options - {"output", "hotcrp", "add", "replace", "prefer"} == set(
+    assert options - {"output", "hotcrp", "letters", "add", "replace", "prefer"} == set(
         Options.__annotations__
     )
 

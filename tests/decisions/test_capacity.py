@@ -163,7 +163,7 @@ def test_requests_above_the_whole_budget_are_named_best_first_and_are_nobodys_ri
     result = ranked(rows, known={"costs": {"Z": 10, "B": 500, "A": 500}}, budget=100)
     assert "for B and A." in notice(result, "cost_above_budget")
     assert result.agenda == ("Z",)
-    assert by_id(result)["B"].reason.startswith("Ranked 2 of 3, but it asks for more than")
+    assert by_id(result)["B"].reason.startswith("It asks for more than")
 
 
 def test_a_single_review_settles_nothing_even_where_the_first_request_stops_all_funding():
@@ -193,7 +193,11 @@ def test_prizes_are_places_and_a_close_one_is_said_to_be():
     assert [place.p_place for place in places] == pytest.approx([1, 0.5, 0.5, 0.5], abs=0.1)
     assert places[0].p_place == pytest.approx(by_id(result)["A"].p_first)
     assert (having(result, "accept"), result.agenda) == (set("ABCD"), ())
-    assert result.best_in_track == {"X": ("A",), "Y": ("B",), "Z": ("F",)}
+    assert {p.name: p.places[0].submission for p in result.special_prizes} == {
+        "X": "A",
+        "Y": "B",
+        "Z": "F",
+    }
     assert not any(word in report(result) for word in ("discuss", "reject"))
 
 

@@ -13,16 +13,15 @@ from xlcal.settings import METHODS
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("scale", ["1:7", "7:1"])
-def test_every_submission_has_a_short_one_that_names_no_reviewer(method, scale):
+def test_it_is_short_and_has_no_reviewer_rank_or_chance(method, scale):
     rows = [*BIASED, ("R1", "Late", 6), ("R1", "Unread", None)]
     track = "A very long name " * 20
     known = {"tracks": {name: (track.strip(),) for _, name, _ in rows}, "withdrawn": {"S1": track}}
     result = ranked(rows, known=known, accept=f"{track}=12", method=method, scale=scale)
     for paper in result.submissions:
-        assert 0 < len(paper.reason) <= 255
-        assert not re.search(r"R\d|[-+]\d", paper.reason)
-        assert paper.rank is None or "estimated" in paper.reason
-    assert any("lower is better" in s.reason for s in result.submissions) == (scale == "7:1")
+        assert len(paper.reason) <= 255
+        assert not re.search(r"R\d|[-+]\d|%|Ranked|(above|below) the cut", paper.reason)
+    assert by_id(result)["Unread"].reason == "It has no review."
 
 
 def test_it_does_not_depend_on_the_order_of_rows():
@@ -31,7 +30,7 @@ def test_it_does_not_depend_on_the_order_of_rows():
     )
 
 
-@pytest.mark.parametrize(("lean", "word"), [(-1.5, "stricter"), (1.5, "more generous")])
+@pytest.mark.parametrize(("lean", "word"), [(-1.5, "harsher"), (1.5, "kinder")])
 @pytest.mark.parametrize("scale", ["0:10", "10:0"])
 def test_one_that_moves_is_told_how_its_reviewers_lean(lean, word, scale):
     leans = dict(zip("ABCDEFG", (lean, lean, 0, 0, 0, 0, 0), strict=True))
@@ -41,7 +40,7 @@ def test_one_that_moves_is_told_how_its_reviewers_lean(lean, word, scale):
         rows = [(who, name, 10 - score) for who, name, score in rows]
     paper = by_id(ranked(rows, scale=scale, method="combined"))["P10"]
     assert f"would rank it {ordinal(paper.mean_rank)}, but" in paper.reason
-    points = re.search(rf"seem {word} than most, by about (\S+) points", paper.reason)[1]
+    points = re.search(rf"about (\S+) points {word} than most", paper.reason)[1]
     assert float(points) == pytest.approx(1.5 * (2 / 3 - 2 / 7), abs=0.15)
 
 
@@ -50,7 +49,7 @@ def test_one_that_rises_past_an_erratic_score_is_told_so():
     rows += [("Dice", f"P{n}", 0 if n == 12 else n * 7 % 10) for n in range(16)]
     paper = by_id(ranked(rows, scale="0:10", method="combined"))["P12"]
     assert paper.rank < paper.mean_rank
-    assert "its worst scores seem the less reliable" in paper.reason
+    assert "its worst scores count for less" in paper.reason
 
 
 def test_breaking_a_tie_is_not_a_move():
@@ -59,26 +58,33 @@ def test_breaking_a_tie_is_not_a_move():
     assert not any("would rank it" in s.reason for s in result.submissions)
 
 
-def test_it_gives_the_standing_and_the_mean():
-    reason = by_id(ranked(LADDER, accept=2))["E"].reason
-    assert reason.startswith("Ranked 5 of 6, below the cut")
-    assert "4 reviews average 3, against 5.25 overall" in reason
+@pytest.mark.parametrize("accept", [0, 2, 6])
+def test_a_clear_case_needs_none(accept):
+    assert set(each(ranked(LADDER, accept=accept), "reason").values()) == {""}
 
 
-@pytest.mark.parametrize(("accept", "outlook"), [(0, "no slot is free"), (6, "room for all")])
-def test_a_foregone_outcome_is_not_called_an_estimate(accept, outlook):
-    for reason in each(ranked(LADDER, accept=accept), "reason").values():
-        assert outlook in reason and "chance" not in reason
+def test_top_marks_are_never_borderline():
+    rows = [(who, name, 7) for who in "AB" for name in ("Top", "Too")]
+    result = ranked([*rows, ("A", "Low", 2), ("B", "Low", 3)], scale="1:7", accept=1)
+    assert set(result.agenda) == {"Top", "Too"}
+    assert not any("borderline" in flags for flags in each(result, "flags").values())
 
 
-def test_an_estimated_chance_is_never_certain():
-    known = {"costs": dict.fromkeys("ABCDEF", 10)}
-    reasons = each(ranked(LADDER, known=known, budget=30), "reason")
-    assert ">99% chance" in reasons["A"] and "<1% chance" in reasons["F"]
+def test_what_the_reviews_count_as_adds_up_to_the_score():
+    result = ranked(BIASED, method="combined")
+    reviews, (counted, share) = result.reading.reviews, result.counted_as
+    for paper in result.submissions:
+        own = reviews.submission == reviews.submissions.index(paper.id)
+        assert share[own].sum() == pytest.approx(1)
+        assert counted[own] @ share[own] == pytest.approx(paper.combined)
+    harshest = min(result.reviewers, key=lambda reviewer: reviewer.leniency)
+    own = reviews.reviewer == reviews.reviewers.index(harshest.id)
+    assert counted[own].mean() > reviews.score[own].mean() + 0.5
+    assert ranked(BIASED, method="mean").counted_as is None
 
 
 def test_one_below_the_cut_is_told_that_one_above_has_the_same_mean():
     path = SAMPLES / "organisers/lone-objection.csv"
     papers = by_id(xlcal.rank_file(path, accept=2, method="combined"))
     assert papers["T1"].mean == papers["T2"].mean
-    assert "only an estimate orders them" in papers["T2"].reason
+    assert "Only an estimate orders them" in papers["T2"].reason

@@ -50,7 +50,7 @@ def test_decisions_fit_the_slots(rows, accept, method, bar, discuss, finals):
     else:
         assert count["accept"] == slots
     for paper in result.submissions:
-        assert 0 < len(paper.reason) <= 255
+        assert len(paper.reason) <= 255
         assert paper.final == "withdrawn" or paper.rank_best <= paper.rank <= paper.rank_worst
 
 
@@ -129,7 +129,7 @@ def test_a_split_that_the_plain_mean_puts_on_the_other_side_is_discussed():
     assert "disagree widely" in paper.reason
     hurried = ranked(rows, discuss=0, **options)
     assert by_id(hurried)["A"].decision == "accept"
-    assert "For A," in notice(hurried, "proposed_on_an_estimate")
+    assert "decides A." in notice(hurried, "proposed_on_an_estimate")
 
 
 def test_what_hangs_on_one_review_is_discussed_whatever_its_chance():
@@ -138,7 +138,7 @@ def test_what_hangs_on_one_review_is_discussed_whatever_its_chance():
     options = {"accept": 2, "scale": "0:10", "accept_above": 0.5, "reject_below": 0.5}
     result = ranked(rows, **options)
     assert having(result, "discuss") == {"B", "C"}
-    assert "hangs on one review" in by_id(result)["C"].reason
+    assert "Without one of its reviews" in by_id(result)["C"].reason
     assert not notice(ranked(rows, discuss=0, **options), "agenda_too_long")
 
 

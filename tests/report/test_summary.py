@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.decisions.panels import BIASED, LADDER, by_id, ranked
-from xlcal.report.provenance import methods_paragraph, provenance_lines
+from xlcal.report.provenance import methods_paragraph, settings_line
 from xlcal.report.summary import advice_lines, decision_lines
 from xlcal.report.terminal import report
 from xlcal.results import Change
@@ -48,7 +48,7 @@ def test_advice_warns_of_conflicts_only_where_none_is_known():
 def test_the_record_hides_names_in_an_anonymous_copy():
     for anonymous in (False, True):
         result = ranked(LADDER, drop_reviewers=["Vera"], ignore=["Ulf"], anonymous=anonymous)
-        settings = texts(provenance_lines(result))["settings"]
+        settings = settings_line(result)
         assert ("Vera" in settings, "Ulf" in settings) == (not anonymous,) * 2
 
 

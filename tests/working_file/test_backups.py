@@ -10,7 +10,7 @@ import pytest
 import xlcal
 from tests.promises.frozen import RELEASE
 from tests.working_file.chair import backups, conference, export, refused, succeed
-from xlcal.working_file.backups import replace_keeping
+from xlcal.backups import replace_keeping
 
 ENDINGS = [".xlsx", ".csv", ".json"]
 
@@ -114,7 +114,7 @@ def test_a_killed_run_leaves_the_old_file_whole(tmp_path):
     target = tmp_path / "out.csv"
     target.write_text("earlier")
     script = (
-        "import os, pathlib, sys; from xlcal.working_file.backups import replace_keeping; "
+        "import os, pathlib, sys; from xlcal.backups import replace_keeping; "
         "replace_keeping(pathlib.Path(sys.argv[1]), lambda d: (d.write_text('ha'), os._exit(9)))"
     )
     assert subprocess.run([sys.executable, "-c", script, target]).returncode == 9

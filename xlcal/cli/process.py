@@ -11,9 +11,7 @@ from xlcal.cli.options import PATH, GroupedCommand, ranking_options
 @click.command(cls=GroupedCommand)
 @click.argument("files", metavar="FILE|FOLDER...", nargs=-1, required=True, type=PATH)
 @ranking_options
-def process(
-    files: tuple[Path, ...], output: Path | None, hotcrp: Path | None, **options: Any
-) -> None:
+def process(files: tuple[Path, ...], output: Path | None, **options: Any) -> None:
     """Rank the reviews in FILE, and write NAME.calibrated.xlsx beside it.
 
     FILE is a workbook, a CSV file or a conference system's export. Several, or a folder of them,
@@ -28,4 +26,4 @@ def process(
     from xlcal.cli.run import Run  # slow to import
     from xlcal.working_file.runs import default_output
 
-    Run(files, output or default_output(files), hotcrp).run(options)
+    Run(files, output or default_output(files, options["copy_for"]), options).run()

@@ -4,21 +4,21 @@ import atexit
 import gc
 import os
 import time
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from xlcal.backups import is_xlsx, replace_keeping
 from xlcal.cli.asking import asking
 from xlcal.cli.options import ending_in
 from xlcal.messages import Option
 from xlcal.notices import InputError
 from xlcal.report.hotcrp import hotcrp_line, write_hotcrp
+from xlcal.report.letters import about_letters, letters_line, write_letters
 from xlcal.report.terminal import labelled, notice_line, report
 from xlcal.safe_write import check_target, is_same_file
-from xlcal.working_file.backups import replace_keeping
 from xlcal.working_file.runs import work_out
 from xlcal.working_file.saving import Output, save_output
 
@@ -27,30 +27,51 @@ _PATIENCE = 2.0  # seconds, after which any run does
 
 
 class Run:
-    def __init__(self, files: tuple[Path, ...], target: Path, hotcrp: Path | None) -> None:
-        self.files, self.target, self.hotcrp = files, target, hotcrp
+    def __init__(self, files: tuple[Path, ...], target: Path, options: dict[str, Any]) -> None:
+        self.files, self.target = files, target
+        self.hotcrp: Path | None = options.pop("hotcrp")
+        self.letters: Path | None = options.pop("letters")
+        self.options = options
         self._start, self._is_large = time.monotonic(), False
         # Millions of small objects and no cycles: collecting them would take a fifth of the time.
         gc.disable()
         atexit.register(gc.freeze)  # or Python would collect once more on its way out
         click.get_current_context().call_on_close(gc.enable)
 
-    def run(self, options: Mapping[str, Any], result: Path | None = None) -> None:
+    def run(self, result: Path | None = None) -> None:
         """Update `result`, if one is given."""
+        options = self.options
         paths = [path for path in self.files or [result] if path and os.path.exists(path)]
         self._is_large = sum(path.stat().st_size for path in paths) > _LARGE_FILE
         conflicts = map(Path, filter(None, [options.get("conflicts")]))
-        self._check_upload(*self.files, *conflicts)
+        self._check_other_files(*self.files, *conflicts, *filter(None, [result]))
         work = partial(work_out, self.files, self.target, result=result, progress=self._progress)
         output = asking(work, options)
-        self._check_upload(*output.result.reading.paths)  # a folder's files are only now known
+        self._check_other_files(*output.result.reading.paths)  # a folder's files are only now known
         self._write(output)
         if result and not is_same_file(result, self.target):
             _warn_if_open(result)
 
-    def _check_upload(self, *inputs: Path) -> None:
+    def _check_other_files(self, *inputs: Path) -> None:
         if self.hotcrp:
             check_target(ending_in(".csv", self.hotcrp), *inputs, self.target)
+        if self.letters:
+            ending = ".xlsx" if is_xlsx(self.letters) else ".csv"
+            others = [self.target, *filter(None, [self.hotcrp])]
+            check_target(ending_in(ending, self.letters), *inputs, *others)
+        for name in ("letters", "hotcrp"):
+            copy = "copy_for" if self.options.get("copy_for") else "anonymous"
+            if (
+                getattr(self, name)
+                and self.options.get(copy)
+                and (name, copy) != ("hotcrp", "anonymous")
+            ):
+                raise InputError(
+                    "{file} needs what {copy} leaves out. Give them in two runs.",
+                    code="not_from_a_copy",
+                    file=Option(name),
+                    copy=Option(copy),
+                )
 
     def _write(self, output: Output) -> None:
         result = output.result
@@ -70,6 +91,11 @@ class Run:
             _say_written(self.hotcrp, f"{self.hotcrp}: {hotcrp_line(result)}", backup)
             if not all(submission.id.isdigit() for submission in result.submissions):
                 _warn("HotCRP knows papers by number, and takes any other id for a search.")
+        if self.letters:
+            backup = replace_keeping(self.letters, partial(write_letters, result))
+            _say_written(self.letters, f"{self.letters}: {letters_line(result)}", backup)
+            for notice in about_letters(result):
+                click.echo(notice_line(notice))
 
     def _progress(self, step: str) -> None:
         if self._is_large or time.monotonic() - self._start > _PATIENCE:

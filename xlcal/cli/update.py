@@ -16,7 +16,6 @@ def update(
     result: Path,
     files: tuple[Path, ...],
     output: Path | None,
-    hotcrp: Path | None,
     **options: Any,
 ) -> None:
     """Work out RESULT again, keeping your decisions and notes.
@@ -33,5 +32,7 @@ def update(
     xlcal update reviews.calibrated.xlsx --hotcrp decisions.csv
     """
     from xlcal.cli.run import Run  # slow to import
+    from xlcal.working_file.runs import copy_name
 
-    Run(files, output or result, hotcrp).run(options, result)
+    target = copy_name(result, options["copy_for"]) if options["copy_for"] else result
+    Run(files, output or target, options).run(result)

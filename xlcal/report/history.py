@@ -37,6 +37,10 @@ def run_of(result: Result, inputs: Sequence[Source], events: Iterable[Event] = (
             *input_events(inputs),
             Event("Settings", settings_line(result)),
             *events,
+            *(
+                Event("Warning" if n.level == "warning" else "Note", n.message)
+                for n in result.notices
+            ),
         ],
     )
 

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from xlcal.decisions.meeting import BELOW_MINIMUM
 from xlcal.decisions.reasons import amount
 from xlcal.messages import counted, listed, plural
-from xlcal.report.summary import Line, expected_wrong
+from xlcal.report.summary import expected_wrong
 from xlcal.results import Result
 from xlcal.settings import as_option
 from xlcal.version import VERSION
@@ -48,16 +49,6 @@ def settings_line(result: Result) -> str:
     )
 
 
-def provenance_lines(result: Result) -> list[Line]:
-    lines = [
-        Line("version", "Version", f"xlcal {VERSION}"),
-        Line("settings", "Settings", settings_line(result)),
-    ]
-    for source in result.reading.receipt.sources:
-        lines += [Line("input", "Input", source.name), Line("sha256", "SHA-256", source.sha256)]
-    return [*lines, Line("paragraph", "For your report", methods_paragraph(result))]
-
-
 def _shown(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(value)
@@ -65,7 +56,7 @@ def _shown(value: object) -> str:
 
 
 def methods_paragraph(result: Result) -> str:
-    return " ".join([*_ranking(result), *_proposals(result), *_finals(result)])
+    return " ".join([*_ranking(result), *_minimum(result), *_proposals(result), *_finals(result)])
 
 
 def _model(result: Result) -> str:
@@ -105,9 +96,19 @@ def _ranking(result: Result) -> Iterator[str]:
         yield f"We left {counted(withdrawn, panel.noun)} unranked, as withdrawn or not eligible."
 
 
+def _minimum(result: Result) -> Iterator[str]:
+    if minimums := result.settings.minimum:
+        bound = "at most" if result.reading.reviews.scale.span < 0 else "at least"
+        needed = [f"{x} for {name}" if name else f"{x} overall" for name, x in minimums]
+        missing = sum(s.proposal == BELOW_MINIMUM for s in result.submissions)
+        yield f"The plain mean had to be {bound} {listed(needed, 20)}, which {missing:,} missed."
+
+
 def _proposals(result: Result) -> Iterator[str]:
     settings, noun = result.settings, result.reading.panel.noun
-    if not any(s.proposal and not result.meaning_of(s) for s in result.submissions):
+    if not result.cuts or not any(
+        s.proposal and not result.meaning_of(s) for s in result.submissions
+    ):
         return
     slots = sum(cut.slots for cut in result.cuts)
     if settings.budget is not None:

@@ -24,6 +24,8 @@ class ReceiptLine(NamedTuple):
 def receipt_lines(result: Result) -> list[ReceiptLine]:
     read, panel = result.reading.receipt, result.reading.panel
     reviews = panel.reviews
+    if result.is_members_copy:
+        return [ReceiptLine("scale", "Scale", Message("{scale}", scale=_scale_text(reviews.scale)))]
     lines = [
         ReceiptLine("read", "Read", _amounts(result)),
         ReceiptLine("layout", "Layout", _layout(read)),

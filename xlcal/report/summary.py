@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from xlcal.decisions.meeting import BELOW_MINIMUM
 from xlcal.decisions.prizes import Place, ordinal
 from xlcal.decisions.reasons import amount, percent
 from xlcal.messages import Fix, FrontEnd, Message, Option, counted, listed
@@ -18,6 +19,7 @@ METHOD_NAMES = {
 }
 FIRST_ITEMS = 10
 MOST_NAMED = 8
+_LEANINGS = ("lean accept", "toss-up", "lean reject")
 
 
 class Line(NamedTuple):
@@ -41,6 +43,16 @@ def qp_line(result: Result) -> Line:
 
 
 def decision_lines(result: Result, front_end: FrontEnd | None = None) -> list[Line]:
+    if not result.cuts and any(s.proposal for s in result.submissions if s.rank):
+        count = Counter(s.decision for s in result.submissions)
+        parts = [
+            f"{count[kind]:,} to {kind}" for kind in ("accept", "reject", "discuss") if count[kind]
+        ]
+        return [
+            Line("decisions", "Decisions", f"{listed(parts)}."),
+            *_missing(result),
+            *_finals(result),
+        ]
     if not result.cuts:
         text = Message(
             "None yet: say how many to accept ({accept}), to see which are settled.",
@@ -48,14 +60,20 @@ def decision_lines(result: Result, front_end: FrontEnd | None = None) -> list[Li
         )
         return [Line("decisions", "Decisions", text.worded(front_end)), *_finals(result)]
     if result.cuts[0].kind == "prizes":
-        return [*_prizes(result), *_finals(result), *_whose_chances(result)]
+        return [*_prizes(result), *_missing(result), *_finals(result), *_whose_chances(result)]
     return [
         *(_budget(result, cut) for cut in result.cuts if cut.budget is not None),
         Line("decisions", "Decisions", _settled(result)),
+        *_missing(result),
         *_finals(result),
         *_doubt(result, front_end),
         *_whose_chances(result),
     ]
+
+
+def _missing(result: Result) -> Iterator[Line]:
+    if ids := [s.id for s in result.submissions if s.proposal == BELOW_MINIMUM]:
+        yield Line("minimum", "Minimum", f"Missed by {listed(ids, MOST_NAMED)}.")
 
 
 def _whose_chances(result: Result) -> Iterator[Line]:
@@ -114,28 +132,22 @@ def _finals(result: Result) -> Iterator[Line]:
 
 def _doubt(result: Result, front_end: FrontEnd | None) -> Iterator[Line]:
     count = Counter(s.proposal for s in result.submissions if s.decision == "discuss")
-    kinds = [
-        counted(count[kind], kind)
-        for kind in ("lean accept", "toss-up", "lean reject")
-        if count[kind]
-    ]
-    if unclear := count["accept"] + count["reject"] + count[None]:
-        kinds.append(f"{unclear:,} whose final decision is unclear")
+    kinds = [counted(count[kind], kind) for kind in _LEANINGS if count[kind]]
+    if others := count.total() - sum(count[kind] for kind in _LEANINGS):
+        kinds.append(f"{others:,} that the scores cannot decide")
     sentences = [f"{listed(kinds)}."] if kinds else []
     by_item = result.doubt.by_item
     if (most := result.settings.discuss) is not None:
         if len(by_item) < most:
             sentences.append(f"It is short of {most:,}, as no more would repay discussion.")
         sentences.append(f"Of the decisions proposed without discussion, {expected_wrong(result)}.")
-    elif len(by_item) > FIRST_ITEMS and max(by_item) > 0:
-        share = Message(
-            "The first {count} items hold {share:.0%} of the doubt. To keep the agenda to "
-            "{count}, {fix}.",
+    elif len(by_item) > 1.5 * FIRST_ITEMS and max(by_item) > 0:
+        advice = Message(
+            "Start with the first {count}: they are the closest calls. To keep to those, {fix}.",
             count=FIRST_ITEMS,
-            share=sum(by_item[:FIRST_ITEMS]) / sum(by_item),
             fix=Fix("discuss", str(FIRST_ITEMS)),
         )
-        sentences.append(share.worded(front_end))
+        sentences.append(advice.worded(front_end))
     if sentences:
         yield Line("doubt", "Agenda", " ".join(sentences))
 
@@ -148,8 +160,12 @@ def expected_wrong(result: Result) -> str:
 
 def _budget(result: Result, cut: CutLine) -> Line:
     budget, spent = cut.budget or 0, cut.spent or 0
-    cost = {s.id: amount(s.cost or 0) for s in result.submissions}
-    undecided = {s.id for s in result.submissions if not result.meaning_of(s)}
+    cost = {
+        s.id: amount((s.cost if s.awarded is None else s.awarded) or 0) for s in result.submissions
+    }
+    undecided = {
+        s.id for s in result.submissions if not result.meaning_of(s) and s.proposal != BELOW_MINIMUM
+    }
     waiting = [name for name in cut.members[cut.line :] if name in undecided]
     rest = (
         f"leaves {amount(budget - spent)}"

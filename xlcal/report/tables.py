@@ -8,6 +8,7 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
+from xlcal.decisions.meeting import BELOW_MINIMUM
 from xlcal.decisions.reasons import decimals
 from xlcal.report.receipt import receipt_lines
 from xlcal.report.summary import advice_lines, decision_lines, ranked_by
@@ -17,8 +18,7 @@ from xlcal.scale import Scale
 Value = str | float | None
 
 _FINDING_WIDTH = 250  # characters: Excel takes at most 255 in one cell of a function's array
-FLAG_WORDS = {
-    "borderline": "borderline",
+FLAG_WORDS = {  # without "borderline", which the proposal shows
     "split": "split",
     "few_reviews": "too few reviews",
     "low_confidence": "low confidence",
@@ -86,11 +86,20 @@ def ranking_table(result: Result, first_score: str | None = None) -> Table:
     return Table(chosen(submission_columns(result), keys), by_track(result))
 
 
+def methods_table(result: Result) -> Table:
+    """Put every method side by side, after what came of each submission."""
+    keys = [
+        *("rank", "id", "title", "outcome", "decided_by", "combined", "low", "high"),
+        *("rank_best", "rank_worst", "mean", "mean_rank", "weighted_mean", "rate", "qp"),
+    ]
+    return Table(chosen(submission_columns(result), keys), by_track(result))
+
+
 def agenda_table(result: Result) -> Table:
     item = {name: number for number, name in enumerate(result.agenda, 1)}
     keys = [
         *("id", "title", "track", "proposal", "p_accept", "cost", "scores", "conflicts"),
-        *("flags", "reason", "pivotal", "next"),
+        *("flags", "reason", "pivotal"),
     ]
     return Table(
         [
@@ -132,7 +141,12 @@ def submission_columns(result: Result) -> dict[str, Column]:
         "final": any(s.final for s in rows),
         "note": any(s.note for s in rows),
         "outcome": any(s.outcome for s in rows),
-        **dict.fromkeys(("decision", "proposal", "p_accept", "pivotal", "next"), result.cuts),
+        "decided_by": any(s.outcome for s in rows),
+        **dict.fromkeys(
+            ("decision", "proposal"), result.cuts or any(s.proposal for s in rows if s.rank)
+        ),
+        **dict.fromkeys(("p_accept", "pivotal", "next"), result.cuts),
+        **dict.fromkeys(("rank_best", "rank_worst", "reason"), not result.is_members_copy),
     }
     columns = [*_fields(result), *_derived(result), *_criteria(result)]
     return {column.key: column for column in columns if present.get(column.key, True)}
@@ -157,7 +171,6 @@ def _fields(result: Result) -> list[Column]:
         ("reviews", "Reviews", 10.5, "0"),
         ("median", "Median", 10, points),
         ("weighted_mean", "Mean weighted by confidence", 16, points),
-        ("reason", "Why", 80, None),
     )
     fitted = (
         ("id", "Submission", 30),
@@ -198,10 +211,21 @@ def _derived(result: Result) -> list[Column]:
         return ", ".join(map(given, submission.scores)) or None
 
     def flags(submission: Submission) -> str | None:
-        return ", ".join(FLAG_WORDS[flag] for flag in submission.flags) or None
+        return (
+            ", ".join(FLAG_WORDS[flag] for flag in submission.flags if flag in FLAG_WORDS) or None
+        )
+
+    def decided_by(submission: Submission) -> str | None:
+        if submission.outcome in (None, "withdrawn"):
+            return None
+        if submission.final:
+            return "the committee"
+        return "the minimum" if submission.proposal == BELOW_MINIMUM else "the scores"
 
     one_more = "Chance that one more review changes it"
     return [
+        Column("reason", "Why", 80, None, attrgetter("reason")),
+        Column("decided_by", "Decided by", 15, None, decided_by),
         text_column("scores", "Scores given", scores, rows, 30),
         text_column("flags", "Flags", flags, rows, 44),
         text_column("pivotal", "Hangs on this review", lambda s: pivotal.get(s.id), rows, 26),
@@ -328,7 +352,8 @@ def _points(result: Result) -> str:
 
 
 def money_format(result: Result) -> str:
-    is_whole = all(cost == round(cost) for cost in result.reading.panel.costs.values())
+    amounts = (x for s in result.submissions for x in (s.cost, s.awarded) if x)
+    is_whole = all(x == round(x) for x in amounts)
     return "#,##0" if is_whole else "#,##0.00"
 
 

@@ -99,7 +99,7 @@ def _columns(result: Result) -> dict[str, Callable[[Submission], str]]:
 
 def _likely_rank(submission: Submission) -> str:
     best, worst = submission.rank_best, submission.rank_worst
-    return str(best) if best == worst else f"{best} to {worst}"
+    return str(best or "") if best == worst else f"{best} to {worst}"
 
 
 def _name(submission: Submission) -> str:

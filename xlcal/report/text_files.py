@@ -30,6 +30,7 @@ def write_json(result: Result, path: Path) -> None:
         "ranked_by": result.ranked_by,
         "qp_mode": result.qp_mode,
         "cuts": [_cut(cut) for cut in result.cuts],
+        "special_prizes": result.special_prizes,
         "submissions": result.submissions,
         "reviewers": result.reviewers,
         "agenda": result.agenda,

@@ -85,11 +85,12 @@ def carried_over(
     entries = replace(entries, taken_back=taken_back(copy, now))
     changes, notices, events = changes_since(copy.last_run, result, ledger)
     events = [*_new_meanings(copy), *clashes.events(), *events]
-    history = [*copy.history, run_of(result, [*inputs, *run.inputs], events)]
     remarks = [*_about_entries(entries, result), *_about_deleted_cells(copy, result, kept_as)]
     remarks += _about_the_rest(copy, run, kept_as)
     result = _with_notices(replace(result, changes=changes), notices)
-    return with_remarks(Output(result, entries, history, copy), remarks)
+    output = with_remarks(Output(result, entries, replaces=copy), remarks)
+    this_run = run_of(output.result, [*inputs, *run.inputs], events)
+    return replace(output, history=[*copy.history, this_run])
 
 
 def with_remarks(output: Output, remarks: Iterable[Notice]) -> Output:

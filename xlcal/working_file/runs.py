@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
+from xlcal.backups import is_untouched, is_xlsx, next_backup
 from xlcal.messages import Message, Option, counted, listed, shell_word
 from xlcal.notices import InputError, Notice, warning
 from xlcal.pipeline import analyse
@@ -18,7 +19,6 @@ from xlcal.safe_write import is_same_file
 from xlcal.settings import Options, Settings
 from xlcal.sheets.cells import Source
 from xlcal.sheets.values import label
-from xlcal.working_file.backups import is_untouched, is_xlsx, next_backup
 from xlcal.working_file.carry_over import against_export, carried_over, with_remarks
 from xlcal.working_file.clashes import Clashes, Outcomes
 from xlcal.working_file.merging import merged
@@ -62,13 +62,20 @@ def reopen(path: Path, options: Options) -> Result:
     return work_out((), path.with_suffix(".json"), {**options, "prefer": "mine"}, path).result
 
 
-def default_output(files: Sequence[Path]) -> Path:
+def default_output(files: Sequence[Path], member: str | None = None) -> Path:
     """Beside a folder and not in it, and under a name that stays as more files arrive."""
     first, *others = input_files(files)
     if first.name in ("", ".."):
         first = first.resolve()
     own_name = first.name if first.is_dir() else first.stem
-    return first.parent / f"{'panel' if others else own_name}.calibrated.xlsx"
+    path = first.parent / f"{'panel' if others else own_name}.calibrated.xlsx"
+    return copy_name(path, member) if member else path
+
+
+def copy_name(result: Path, member: str) -> Path:
+    """Name a member's copy, which must not replace the working file."""
+    name = "-".join(re.findall(r"\w+", member))
+    return result.with_name(f"{result.stem}.for-{name}.xlsx")
 
 
 def input_files(files: Sequence[Path]) -> list[Path]:

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from xlcal.backups import is_untouched, is_xlsx, replace_keeping
 from xlcal.notices import InputError, Notice
 from xlcal.report.history import Run, run_of
 from xlcal.report.ledger import anonymous_ledger, ledger_of
 from xlcal.report.text_files import write_csv, write_json
-from xlcal.report.workbook.entries import Entries
+from xlcal.report.workbook.entries import Entries, entries_of
 from xlcal.report.workbook.write import write_workbook
 from xlcal.results import Result
 from xlcal.safe_write import check_target
-from xlcal.working_file.backups import is_untouched, is_xlsx, replace_keeping
 from xlcal.working_file.stored_result import StoredResult, is_result
 from xlcal.working_file.working_copy import WorkingCopy, opened
 
@@ -60,7 +60,7 @@ def _loses_something(output: Output, target: Path) -> bool:
     )
     entries = output.entries
     if output.result.settings.anonymous:
-        now, entries = anonymous_ledger(now), Entries(output.result.finals)
+        now, entries = anonymous_ledger(now), entries_of(output.result)
     return not (
         earlier.entries.cells() <= entries.cells()
         and earlier.entries.meanings.keys() <= entries.meanings.keys()

@@ -12,13 +12,13 @@ from typing import cast
 
 import msgspec
 
+from xlcal.backups import is_untouched
 from xlcal.notices import InputError
 from xlcal.report.workbook.entries import DECISIONS
 from xlcal.report.workbook.record import FORMAT, FORMAT_NAME, RECORD, Record, stored_json
 from xlcal.settings import Options, settings_from
 from xlcal.sheets.cells import Sheet
 from xlcal.working_file import earlier_formats
-from xlcal.working_file.backups import is_untouched
 
 _LONGEST_INDEX = 10_000_000  # bytes
 

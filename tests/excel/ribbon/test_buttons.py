@@ -10,6 +10,7 @@ import xlcal
 from tests.assignment.judging import fill_in
 from tests.excel.ribbon.host import CANCEL, JARGON, OK
 from tests.files import run, write_csv, write_xlsx
+from tests.working_file.chair import cells, table
 from xlcal.working_file.runs import reopen
 
 HEADINGS = ["Reviewer", "Paper", "Score"]
@@ -399,11 +400,20 @@ def test_a_co_chairs_copy_is_merged_and_a_disagreement_is_a_question(chair, resu
     assert finals(chair.folder / RESULT) == {"Yew": "accept", "Oak": "accept"}
 
 
+def test_share_writes_a_members_copy_and_the_letters(chair, result):
+    assert "No reviewer is called 'Zed'" in chair.press("Share", 2, "Zed", "ann", OK)[2]
+    assert "Chance" not in cells(chair.folder / "scores.calibrated (for ann).xlsx").headings
+    chair.app.activate_workbook(result)
+    assert "letters" in chair.press("Share", 3, OK)[-1]
+    letters = table(chair.folder / "scores.calibrated (letters).xlsx", "Letters")
+    assert {row["Submission"]: row["Outcome"] for row in letters}["Yew"] == "accept"
+
+
 def test_share_writes_an_anonymous_copy_and_never_over_the_result(chair, result):
     before = files(chair.folder)
-    assert "is in use" in chair.press("Share", chair.folder / RESULT, CANCEL)[1]
+    assert "is in use" in chair.press("Share", OK, chair.folder / RESULT, CANCEL)[2]
     as_it_was(chair, result, before)
-    chair.press("Share", OK)
+    chair.press("Share", OK, OK)
     copy = chair.folder / "scores.calibrated (anonymous).xlsx"
     assert chair.open_names == [RESULT, copy.name] and not result.saved
     assert decision(chair, "Yew") == "accept"

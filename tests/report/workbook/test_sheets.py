@@ -46,7 +46,7 @@ def test_the_sheets_show_the_result(tmp_path):
     workbook = saved(result, tmp_path)
     shown = [sheet.title for sheet in workbook if sheet.sheet_state == "visible"]
     assert shown == [
-        *("Summary", "Decisions", "Agenda", "Settings", "Charts", "Ranking", "Reviewers"),
+        *("Summary", "Decisions", "Agenda", "Ranking", "Settings", "Charts", "Reviewers"),
         *("Reviews", "History"),
     ]
     decisions, ranking = (Cells(workbook[name].values).rows for name in ("Decisions", "Ranking"))
@@ -54,7 +54,7 @@ def test_the_sheets_show_the_result(tmp_path):
     for paper in result.submissions:
         row, given = decisions[paper.id], {f"{r}: {x}" for r, s, x in reviews if s == paper.id}
         assert (row["Rank"], row["xlcal proposes"]) == (paper.rank, paper.proposal)
-        assert (row["Chance"], row["Why"]) == (pytest.approx(paper.p_accept), paper.reason)
+        assert (row["Chance"], row["Why"]) == (pytest.approx(paper.p_accept), paper.reason or None)
         assert set(row["Scores given"].split("\n")) == given
         assert ranking[paper.id]["RATE score"] == pytest.approx(paper.rate)
     assert list(Cells(workbook["Agenda"].values).rows) == list(result.agenda)
@@ -176,14 +176,10 @@ def test_a_budget_is_counted_in_money(calc, tmp_path):
     assert (tally["Spent"], tally["Left"], tally["Accepted"]) == (6003, 2997, 3)
 
 
-def test_details_come_along_for_a_mail_merge(tmp_path):
+def test_details_come_along(tmp_path):
     reviews = [row | {"Authors": f"Author of {row['Title']}"} for row in conference()]
     path = made(tmp_path, reviews)
     assert cells(path).filled("Authors") == {row["Paper"]: row["Authors"] for row in reviews}
-    workbook = openpyxl.load_workbook(path)
-    [(sheet, area)] = workbook.defined_names["Mail_merge"].destinations
-    headings, *lines = workbook[sheet][area]
-    assert len(lines) == 12 and {"Authors", "Why"} <= {cell.value for cell in headings}
 
 
 def test_an_amount_is_shown_once(tmp_path):

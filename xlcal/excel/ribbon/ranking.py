@@ -1,10 +1,12 @@
 """The buttons that rank. Each runs what `process` or `update` does, on workbooks as they stand."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from xlcal.backups import is_xlsx, next_backup, replace_keeping
 from xlcal.excel.ribbon.asking import Options, WorkOut, confirmed, with_answers
 from xlcal.excel.ribbon.copies import Copies, is_copied_whole, temporary_copies
 from xlcal.excel.ribbon.excel import Book, Excel, Refused
@@ -19,7 +21,7 @@ from xlcal.excel.ribbon.places import (
 )
 from xlcal.excel.ribbon.replacing import replace_open
 from xlcal.notices import InputError
-from xlcal.working_file.backups import is_xlsx, next_backup
+from xlcal.report.letters import about_letters, letters_line, write_letters
 from xlcal.working_file.runs import default_output, work_out
 from xlcal.working_file.saving import Output, save_output
 from xlcal.working_file.stored_result import is_result
@@ -27,6 +29,11 @@ from xlcal.working_file.stored_result import is_result
 Asking = Callable[[Excel, WorkOut, Options], Output]
 
 _TEXT = (6, 62, 42, 20, -4158)  # of XlFileFormat: CSV, and text with tabs
+_TO_SHARE = {
+    "anonymous": "A copy with no reviewer's name, for the screen or the committee.",
+    "member": "The same for one member, without what they have a conflict with.",
+    "letters": "Letters to the authors, for a mail merge.",
+}
 
 
 def rank(excel: Excel) -> str:
@@ -67,13 +74,23 @@ def add_reviews(excel: Excel) -> str:
 def share(excel: Excel) -> str:
     with temporary_copies(excel) as copies:
         book, copy = _active_result(excel, copies)
-        work = _Work(excel, copies, options={"anonymous": True})
-        wanted = (folder_of(book) or Path()) / f"{copy.stem} (anonymous).xlsx"
-        target = work.into_new_file(copy, "Save the anonymous copy as", wanted, with_answers)
-    excel.say(
-        f"This is the copy to share: {target}\n\nIt has no reviewer's name, and none of your "
-        f"notes. Look it over before you send it, and go on working in {book.name}."
-    )
+        work, folder = _Work(excel, copies), folder_of(book) or Path()
+        kind = list(_TO_SHARE)[
+            excel.choose("What do you want to share?", [*_TO_SHARE.values()], "1")
+        ]
+        if kind == "letters":
+            said = work.letters(copy, folder / f"{copy.stem} (letters).xlsx")
+        else:
+            if kind == "member":
+                kind = excel.ask("Type the member's name.", partial(work.for_member, copy), "")
+            work.options["anonymous"] = True
+            wanted = folder / f"{copy.stem} ({kind}).xlsx"
+            target = work.into_new_file(copy, "Save the copy as", wanted, with_answers)
+            said = (
+                f"This is the copy to share: {target}\n\nIt has no reviewer's name, and none of "
+                "your notes."
+            )
+    excel.say(f"{said}\n\nLook it over before you send it, and go on working in {book.name}.")
     return ""
 
 
@@ -132,6 +149,21 @@ class _Work:
         self._save(output, target)
         self.excel.open(target)
         return target
+
+    def for_member(self, copy: Path, name: str) -> str:
+        """Check the name, and give a part of a file's name."""
+        self.options["copy_for"] = name
+        self._worked_out(with_answers, self.copies.new_path(copy.name), copy)
+        return "for " + " ".join(re.findall(r"\w+", name))
+
+    def letters(self, copy: Path, wanted: Path) -> str:
+        """Write and open them, and give what there is to say of them."""
+        result = self._worked_out(with_answers, self.copies.new_path(wanted.name), copy).result
+        target = ask_for_name(self.excel, "Save the letters as", wanted)
+        replace_keeping(target, partial(write_letters, result))
+        self.excel.open(target)
+        warnings = (f"\n\nWARNING: {notice.message}" for notice in about_letters(result))
+        return f"{target} has {letters_line(result)}.{''.join(warnings)}"
 
     def _open_result(self, wanted: Path, folder: Path | None) -> tuple[Book, Path] | None:
         """Find the latest that an earlier Rank gave, which may hold what is not yet saved."""

@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from shutil import copymode
 
+from xlcal.backups import next_backup
 from xlcal.excel.ribbon.excel import Book, Excel, Refused
 from xlcal.messages import Message
 from xlcal.notices import InputError
 from xlcal.safe_write import check_target, save_bytes
-from xlcal.working_file.backups import next_backup
 
 _TRIES, _PAUSE = 8, 0.25  # in seconds: a virus scanner takes hold of a file that was just closed
 

@@ -8,13 +8,12 @@ from xlcal.messages import Message
 from xlcal.notices import Notice, note, warning
 from xlcal.reading.clean.identities import Roster, Rosters
 from xlcal.reading.raw import Person, RawReviews
-from xlcal.reading.vocabulary.headings import CONFLICTS, matches
+from xlcal.reading.vocabulary.headings import AUTHORS, CONFLICTS, matches
 from xlcal.scale import folded
 from xlcal.sheets.values import label
 
 Pairs = frozenset[tuple[str, str]]  # each a reviewer and a submission, as the result shows them
 
-_AUTHORS = r"(?:author|speaker|presenter|applicant|student|entrant|team member)s?(?: names?)?"
 _AND = re.compile(r" ?[,;&] ?| and ")
 _LIKELY_TYPO = 0.8  # difflib's ratio
 
@@ -103,7 +102,7 @@ def own_work(raw: RawReviews, rosters: Rosters, titles: Mapping[str, str]) -> Pa
     named = (name for name in rosters.people.names if sum(map(str.isalpha, name)) > 1)
     reviewer = {name.casefold(): name for name in named}
     owners = [*((name, name) for name in rosters.submissions.names), *titles.items()]
-    owners += _named_under(_AUTHORS, raw)
+    owners += _named_under(AUTHORS, raw)
     return frozenset(
         (reviewer[name.casefold()], shown)
         for submission, name in owners

@@ -69,6 +69,7 @@ EITHER_WAY = (
     r"priority|preference|choice|order|tier|seed|urgency|risk|severity|time|seconds|minutes|errors"
     r"|mistakes|faults|penalt(?:y|ies)|deductions?|strokes"
 )
+AUTHORS = r"(?:author|speaker|presenter|applicant|student|entrant|team member)s?(?: names?)?"
 CONFLICTS = r"(?:.*\W)?(?:conflicts?|cois?)(?:\W.*)?"
 COST = r"(?:.*\W)?(?:amount|budget|costs?|request(?:ed)?|funding|funds)(?:\W.*)?"
 WEIGHT = r"weight(?:s|ing)?(?: \(?%\)?)?"

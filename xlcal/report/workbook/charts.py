@@ -28,7 +28,7 @@ _FONT = {"color": GREY, "size": 10, "bold": False}
 
 
 class _Canvas:
-    """The Charts sheet. The charts keep their own data there, so sorting a table leaves them be."""
+    """The Charts sheet. The charts keep their own data there, hidden, so sorting leaves them be."""
 
     def __init__(self, styles: Styles, result: Result) -> None:
         self.workbook = styles.workbook
@@ -56,6 +56,7 @@ class _Canvas:
 
     def place(self, chart: Any, title: str, x: int, y: int, width: int) -> None:
         chart.set_title({"name": title, "name_font": {"color": INK, "size": 13}})
+        chart.show_hidden_data()
         chart.set_size({"width": width, "height": _HEIGHT})
         chart.set_chartarea({"border": {"color": RULE}})
         offsets = {"x_offset": x + _GAP, "y_offset": y + _GAP, "description": title}
@@ -65,15 +66,15 @@ class _Canvas:
 def add_charts(styles: Styles, result: Result) -> Page:
     canvas = _Canvas(styles, result)
     ranked = [submission for submission in result.submissions if submission.rank]
-    if not ranked:  # every one was withdrawn
-        return canvas.page
     half = (_WIDTH - _GAP) // 2
     title = "The ranking, with the range in which each score could lie"
     canvas.place(_ranking(canvas, result, ranked), title, 0, 0, _WIDTH)
     title = "Calibrated score against plain mean"
     canvas.place(_against_mean(canvas, result, ranked), title, 0, _HEIGHT + _GAP, half)
-    title = "Reviewers, from harsh to lenient"
-    canvas.place(_leniency(canvas, result), title, half + _GAP, _HEIGHT + _GAP, half)
+    if result.reviewers:
+        title = "Reviewers, from harsh to lenient"
+        canvas.place(_leniency(canvas, result), title, half + _GAP, _HEIGHT + _GAP, half)
+    canvas.sheet.set_column(_FIRST_DATA_COLUMN, canvas.next_column, options={"hidden": True})
     canvas.sheet.hide_gridlines(2)
     height, width = 2 * _HEIGHT + 3 * _GAP, _WIDTH + 2 * _GAP
     canvas.sheet.print_area(0, 0, height // _ROW_PIXELS, width // _COLUMN_PIXELS)
@@ -107,7 +108,9 @@ def _ranking(canvas: _Canvas, result: Result, ranked: list[Submission]) -> Any:
         ends["major_unit"] = 1
     chart.set_x_axis(_axis("Place in the ranking" + _how_many(shown, ranked), grid=False) | ends)
     chart.set_y_axis(_score_axis(SCORE_HEADINGS["combined"], result))
-    chart.set_legend({"position": "bottom", "font": _FONT, "none": not result.cuts})
+    chart.set_legend(
+        {"position": "bottom", "font": _FONT, "none": not any(s.decision for s in ranked)}
+    )
     return chart
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
@@ -16,12 +17,14 @@ from xlcal.report.tables import (
     by_track,
     chosen,
     criterion_keys,
+    money_format,
     score_writer,
     submission_columns,
     text_column,
 )
 from xlcal.report.workbook import tally
 from xlcal.report.workbook.entries import (
+    AWARDED,
     DECISIONS,
     FINAL,
     NOTE,
@@ -39,9 +42,7 @@ from xlcal.report.workbook.table_sheets import tie_marks
 from xlcal.results import Result, Submission
 from xlcal.sheets.values import number
 
-MERGE_RANGE = "Mail_merge"  # Word takes a table that starts below row 1 only by its name
-
-_AMOUNT = "Amount"
+_AMOUNT, _AWARDED = "Amount", f"added:{AWARDED}"
 _MOST_SCORE_LINES = 4
 _SPARE_COLUMNS = 8  # inside the filter, so that columns which the chair adds are sorted too
 _SPACER = 5  # points of height
@@ -86,7 +87,6 @@ def add_decisions(styles: Styles, result: Result, entries: Entries) -> list[Page
     page.sheet.autofilter(top, 0, bottom, last + _SPARE_COLUMNS)
     page.zoom_to_show(table.position("note") + 1)
     page.sheet.print_area(0, 0, bottom, table.position("note"))
-    styles.workbook.define_name(MERGE_RANGE, f"={DECISIONS}!{xl_range_abs(top, 0, bottom, last)}")
     counting = tally.Tally(result, words, _ranges(table, top))
     _offer_words(page, table, top, counting.own_words)
     _colour(page, table, top, counting)
@@ -112,7 +112,7 @@ def add_set_aside(styles: Styles, entries: Entries, vanished: list[str]) -> Page
 
 
 def _table(result: Result, entries: Entries, words: Mapping[str, str]) -> Table:
-    """What the meeting needs fits the screen. What letters and reports need comes after it."""
+    """What the meeting needs fits the screen. The other figures come after it."""
     records, known = by_track(result), submission_columns(result)
     known["scores"] = _who_gave_what(result)
     known["final"] = Column("final", FINAL, 14, None, lambda s: words.get(s.id))
@@ -124,12 +124,20 @@ def _table(result: Result, entries: Entries, words: Mapping[str, str]) -> Table:
     score = [] if result.cuts and not result.settings.prizes else [result.ranked_by]
     on_screen = [
         *(rank, "id", "title", "track", "cost", "running_total", *score, "scores", "proposal"),
-        *("p_accept", "conflicts", "reason", "final", "note"),
+        *("p_accept", "conflicts", "reason", "final", "awarded", "note"),
     ]
-    figures = ["outcome", "would_fit", "rank", result.ranked_by, "p_first", *criterion_keys(result)]
+    figures = ["would_fit", "rank", result.ranked_by, "p_first", *criterion_keys(result)]
     after = chosen(known, [key for key in figures if key not in on_screen])
     after += [*_slot_column(result), *_details(result)]
-    columns = [*narrowed(chosen(known, on_screen)), *added_columns(entries, records), *after]
+    if not any(submission.reason for submission in records):
+        known.pop("reason", None)
+    added = added_columns(entries, records)
+    if result.settings.budget is not None:
+        known["awarded"] = Column(
+            _AWARDED, AWARDED, 12, money_format(result), attrgetter("awarded")
+        )
+        added = [column for column in added if column.key != _AWARDED]
+    columns = [*narrowed(chosen(known, on_screen)), *added, *after]
     return Table(_with_distinct_headings(columns), records)
 
 
@@ -186,7 +194,7 @@ def _with_distinct_headings(columns: list[Column]) -> list[Column]:
 def _add_typed_table(page: Page, table: Table, accents: Accents, top: int) -> None:
     looks = [roomy_look(column) for column in table.columns]
     for column, look in zip(table.columns, looks, strict=True):
-        if column.key in ("final", "note"):
+        if column.key in ("final", "note", _AWARDED):
             look |= TYPED_CELL
         elif column.key.startswith("detail:"):  # an abstract would make its row a page high
             look["text_wrap"] = False
@@ -195,7 +203,7 @@ def _add_typed_table(page: Page, table: Table, accents: Accents, top: int) -> No
 
 def _proposal_colours(result: Result, table: Table) -> Accents:
     """Red where the reviews speak against a final decision."""
-    if not result.cuts:
+    if "proposal" not in (column.key for column in table.columns):
         return {}
     close = [place for cut in result.cuts for place in cut.places if place.too_close_to]
     in_doubt = {name for place in close for name in (place.submission, *place.too_close_to)}
@@ -216,7 +224,7 @@ def _ranges(table: Table, top: int) -> tally.Ranges:
         for key, column in position.items()
     }
     tracks = cells.get("slot") or cells.get("track")
-    return tally.Ranges(cells["id"], cells["final"], tracks, cells.get("cost"))
+    return tally.Ranges(cells["id"], cells["final"], tracks, cells.get("cost"), cells.get(_AWARDED))
 
 
 def _offer_words(page: Page, table: Table, top: int, own: list[str]) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from xlcal.decisions.finals import FinalDecision, Finals, Meanings
 from xlcal.report.tables import Column, Table, Value, text_column
 from xlcal.report.workbook.page import Accents
+from xlcal.results import Result
 from xlcal.scale import folded
 from xlcal.sheets.values import label
 
@@ -71,6 +72,12 @@ class Entries:
 
 
 _NOTHING, _EMPTY = FinalDecision(), AddedCell(None)
+
+
+def entries_of(result: Result) -> Entries:
+    """Give those that the result itself holds."""
+    awards = {s.id: AddedCell(s.awarded) for s in result.submissions if s.awarded is not None}
+    return Entries(result.finals, {AWARDED: awards} if awards else {})
 
 
 def is_chairs(column: Column) -> bool:

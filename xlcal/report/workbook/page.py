@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
+from xlcal.report.checksums import FORMULA, Checksum, checksum
 from xlcal.report.styles import HEADING, LINE_HEIGHT, RULE, Styles, lines_needed, put
 from xlcal.report.tables import Column, Table, Value
-from xlcal.report.workbook.checksums import FORMULA, Checksum, checksum
 from xlcal.report.workbook.table_xml import TableSheet
 
 Look = dict[str, object]  # XlsxWriter's properties of a format
@@ -21,7 +21,7 @@ _SMALL_TEXT_GAIN = 1.14  # characters in each unit of a column's width
 _MARGINS = 2
 _MOST_LINES = 12
 _SCREEN = 182  # the widths of columns that fit across 1,366 pixels
-_NARROWEST_WHY, _WIDEST_WHY = 36, 70
+_NARROWEST_WHY, _WIDEST_WHY = 26, 56
 _WIDEST = {  # by a column's key
     **{"rank": 7, "track_rank": 9, "id": 20, "title": 24, "track": 12, "scores": 20},
     **{"cost": 11, "running_total": 11, "proposal": 13, "conflicts": 12},
@@ -66,7 +66,10 @@ class Page:
         self.columns = table.columns
         looks = looks or [plain_look(column) for column in table.columns]
         self._add_headings(table, looks, top)
-        values = [list(map(column.value, table.records)) for column in table.columns]
+        values = [
+            [None if x == "" else x for x in map(column.value, table.records)]
+            for column in table.columns
+        ]
         formats = [
             self._formats(cells, look, (accents or {}).get(number, {}))
             for number, (cells, look) in enumerate(zip(values, looks, strict=True))
@@ -89,7 +92,7 @@ class Page:
             shared = {key: look[key] for key in ("align", "indent", "font_size") if key in look}
             put(self.sheet, top, number, column.heading, self.styles(**HEADING | shared))
         # A long heading far to the right should not take rows from the screen.
-        in_view = columns_in_view(table)
+        in_view = _columns_in_view(table)
         lines = max(lines_needed(c.heading, c.width - _MARGINS) for c in table.columns[:in_view])
         self.sheet.set_row(top, LINE_HEIGHT * lines + _FILTER_BUTTON)
         self.sheet.repeat_rows(top)
@@ -117,7 +120,7 @@ def _heights(table: Table, values: list[list[Value]], looks: Sequence[Look]) -> 
     return [_SMALL_LINE * min(n, _MOST_LINES) + _PADDING if n > 1 else None for n in lines]
 
 
-def columns_in_view(table: Table) -> int:
+def _columns_in_view(table: Table) -> int:
     """How many fit across a screen or a page."""
     edges = accumulate(column.width for column in table.columns)
     return sum(edge <= _SCREEN for edge in edges)

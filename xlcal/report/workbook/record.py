@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from xlcal.decisions.finals import Meaning
 from xlcal.reading.layout import POINTING_OPTIONS
+from xlcal.report.checksums import Checksum
 from xlcal.report.history import Run
 from xlcal.report.ledger import Ledger, anonymous_ledger, ledger_of
 from xlcal.report.styles import Styles, put
-from xlcal.report.workbook.checksums import Checksum
 from xlcal.results import Result
 from xlcal.settings import Settings, as_option
 

@@ -134,7 +134,7 @@ def _add_words(page: Page, top: int, words: Mapping[str, Meaning | None]) -> Non
     for row, (word, meant) in enumerate(rows, top + 1):
         _put_typed(page, row, 0, word)
         _put_typed(page, row, 1, answer_for[meant] if meant else None)
-    about = {"font_color": GREY, "text_wrap": True, "valign": "top", "indent": 1}
+    about = {"font_color": GREY, "text_wrap": True, "valign": "top", "align": "left", "indent": 1}
     page.sheet.merge_range(top, 2, top + _SPARE_WORDS, 2, "", page.styles(**about))
     page.put(top, 2, _ABOUT_WORDS, **about)
     bottom = top + len(words) + _ROOM_FOR_WORDS

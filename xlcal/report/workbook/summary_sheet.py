@@ -1,24 +1,20 @@
-"""The first sheet: the answers, what was read, what needs attention, and the record."""
+"""One page: what to do next, what is settled, what needs attention, and what was read."""
 
 from xlcal.report import summary
-from xlcal.report.provenance import provenance_lines
+from xlcal.report.provenance import methods_paragraph
 from xlcal.report.receipt import receipt_lines
 from xlcal.report.styles import GREY, INK, LINE_HEIGHT, WARNING_FILL, Styles, lines_needed
 from xlcal.report.summary import Line
 from xlcal.report.workbook.page import Look, Page
 from xlcal.results import Result
 
-_LABEL_WIDTH, _TEXT_WIDTH = 22, 125
+_LABEL_WIDTH, _TEXT_WIDTH = 20, 96
 _SECTION_HEIGHT = 24
-_MOST_CHANGES = 4
-_HOW_TO_READ = (
-    "Work in the sheet Decisions. In Ranking, = marks a tie, and the red line is the cut; two "
-    "dashed lines enclose a tie across it. Ranges for scores, ranks and reviewers are 90% "
-    "intervals: the truth lies within about nine in ten of them. They and the chances come from "
-    "the combined model."
-)
+_LINES_ON_A_PAGE = 54
+_MOST_CHANGES = 3
+_ON_WINNERS = ("place", "special_prizes")
 _LOOKS: dict[str, Look] = {
-    "decisions": {"bold": True},
+    "next": {"bold": True, "font_color": INK},
     "warning": {"bg_color": WARNING_FILL},
     "guess": {"bg_color": WARNING_FILL},
 }
@@ -27,6 +23,7 @@ _LOOKS: dict[str, Look] = {
 def add_summary(styles: Styles, result: Result) -> Page:
     page = Page(styles, "Summary")
     page.sheet.hide_gridlines(2)
+    page.sheet.set_portrait()
     page.sheet.fit_to_pages(1, 1)
     page.sheet.set_column(0, 0, _LABEL_WIDTH)
     page.sheet.set_column(1, 1, _TEXT_WIDTH)
@@ -40,6 +37,7 @@ def add_summary(styles: Styles, result: Result) -> Page:
 
 
 def _sections(result: Result) -> dict[str, list[Line]]:
+    """Every warning is shown. Notes get what room is left, and History has them all."""
     warnings, notes, changed_reviews = [], [], []
     for notice in result.notices:
         if notice.code == "reviews_changed":
@@ -48,20 +46,48 @@ def _sections(result: Result) -> dict[str, list[Line]]:
             warnings.append(Line("warning", "Warning", notice.message))
         else:
             notes.append(Line("info", "Note", notice.message))
-    return {
+    asks = [line for line in summary.advice_lines(result) if line.key == "ask"]
+    sections = {
         "In short": [
-            *summary.decision_lines(result),
+            Line("next", "What to do", _next_step(result)),
+            *(line for line in summary.decision_lines(result) if line.key not in _ON_WINNERS),
             Line("verdict", "Does calibration help?", result.verdict.text),
         ],
-        "What needs attention": warnings + summary.advice_lines(result),
+        "What needs attention": warnings + asks,
         "What changed": changed_reviews + _first_changes(result),
         "What was read": [
             Line("guess" if line.is_guess else line.key, line.label, str(line.text))
             for line in receipt_lines(result)
         ],
-        "Good to know": [Line("how", "How to read this", _HOW_TO_READ), *notes],
-        "For the record": provenance_lines(result),
+        "Good to know": [],
+        "For your report": [Line("paragraph", "Method", methods_paragraph(result))],
     }
+    room = _LINES_ON_A_PAGE - sum(2 + sum(map(_height, lines)) for lines in sections.values())
+    for number, line in enumerate(notes):
+        if (room := room - _height(line)) < 0 and not result.settings.anonymous:
+            more = Line("info", "Notes", f"{len(notes) - number:,} more on the sheet History.")
+            sections["Good to know"].append(more)
+            break
+        sections["Good to know"].append(line)
+    return sections
+
+
+def _next_step(result: Result) -> str:
+    still_open = sum(each.decision == "discuss" for each in result.submissions)
+    if result.settings.anonymous:
+        return "See the sheet Decisions. This is a copy to share: the chair works in the original."
+    if result.settings.prizes:
+        return "Print the sheet Winners. Check What was read, below, before you announce them."
+    if not any(each.proposal for each in result.submissions if each.rank):
+        return (
+            "See the ranking on the sheet Decisions. Say on the sheet Settings how many to accept."
+        )
+    if still_open:
+        return (
+            f"Discuss the {still_open:,} on the sheet Agenda. Type accept or reject on the sheet "
+            "Decisions, save, and update."
+        )
+    return "Nothing is left to discuss. Check the sheet Decisions, and then write the letters."
 
 
 def _first_changes(result: Result) -> list[Line]:
@@ -71,6 +97,10 @@ def _first_changes(result: Result) -> list[Line]:
     return lines
 
 
+def _height(line: Line) -> int:
+    return max(lines_needed(line.label, _LABEL_WIDTH), lines_needed(line.text, _TEXT_WIDTH))
+
+
 def _add_section(page: Page, top: int, title: str, lines: list[Line]) -> None:
     heading = {"bold": True, "font_color": INK, "font_size": 12, "bottom": 1, "bottom_color": INK}
     page.sheet.set_row(top, _SECTION_HEIGHT)
@@ -78,7 +108,6 @@ def _add_section(page: Page, top: int, title: str, lines: list[Line]) -> None:
     page.put(top, 1, None, **heading)
     for row, line in enumerate(lines, top + 1):
         look = {"valign": "top", "text_wrap": True, **_LOOKS.get(line.key, {})}
-        height = max(lines_needed(line.label, _LABEL_WIDTH), lines_needed(line.text, _TEXT_WIDTH))
-        page.sheet.set_row(row, LINE_HEIGHT * height + 2)
+        page.sheet.set_row(row, LINE_HEIGHT * _height(line) + 2)
         page.put(row, 0, line.label, **look | {"font_color": GREY, "bold": False})
         page.put(row, 1, line.text, **look)

@@ -1,12 +1,13 @@
 """The sheets behind Decisions: the agenda, the figures, the reviews and the history."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from xlcal.reading.receipt import Review, all_reviews
+from xlcal.reading.receipt import Pair, Review, all_reviews
 from xlcal.report.history import Run
 from xlcal.report.styles import CUT_COLOUR, DECISION_FILLS, RULE, WARNING_FILL, Styles
 from xlcal.report.summary import qp_line
@@ -14,19 +15,22 @@ from xlcal.report.tables import (
     Column,
     Table,
     agenda_table,
-    ranking_table,
+    methods_table,
     reviewer_table,
     text_column,
 )
 from xlcal.report.workbook.entries import SUBMISSION, unused_heading
-from xlcal.report.workbook.page import Accents, Look, Page, columns_in_view, narrowed, roomy_look
+from xlcal.report.workbook.page import Accents, Look, Page, narrowed, plain_look, roomy_look
 from xlcal.results import CutLine, Result
 
 AGENDA, HISTORY, RANKING, REVIEWS = "Agenda", "History", "Ranking", "Reviews"
 CRITERION = "criterion:"  # with its name, the key of its column in Reviews
+COMMENTS = {"for_authors": "Comment for the authors", "private": "Private comment"}  # by key
 
 _SOLID, _DASHED = 2, 8  # XlsxWriter's medium borders
 _LONGEST_PROMPT = 255
+_ABOUT_RANKS = "= marks a tie. A red line is the cut, and two dashed ones enclose a tie across it."
+_ABOUT_RANGES = "The truth lies within about nine in ten of these ranges, by the combined model."
 _TIED: Look = {"num_format": '0"="'}
 
 
@@ -65,13 +69,13 @@ def _roomy_page(
 
 
 def add_ranking(styles: Styles, result: Result) -> Page:
-    page, table = Page(styles, RANKING), ranking_table(result)
+    page, table = Page(styles, RANKING), methods_table(result)
     page.add_table(table, frozen=2, accents=_ranking_accents(result, table))
-    # On paper, any more columns would make the rest too small to read.
-    page.sheet.print_area(0, 0, len(table.records), columns_in_view(table) - 1)
-    # The quadratic program's mode shows when its heading is selected.
-    prompt = {"validate": "any", "input_message": qp_line(result).text[:_LONGEST_PROMPT]}
-    page.sheet.data_validation(0, table.position("qp"), 0, table.position("qp"), prompt)
+    page.zoom_to_show(len(table.columns))
+    # Each shows when its heading is selected.
+    for key, text in (("rank", _ABOUT_RANKS), ("low", _ABOUT_RANGES), ("qp", qp_line(result).text)):
+        prompt = {"validate": "any", "input_message": text[:_LONGEST_PROMPT]}
+        page.sheet.data_validation(0, table.position(key), 0, table.position(key), prompt)
     return page
 
 
@@ -94,8 +98,8 @@ def tie_marks(table: Table) -> Accents:
 def _ranking_accents(result: Result, table: Table) -> Accents:
     """Ties, the colour of each decision, and the cut lines."""
     accents: Accents = defaultdict(dict, tie_marks(table))
-    if result.cuts:
-        accents[table.position("proposal" if result.settings.prizes else "decision")] = {
+    if any(submission.outcome for submission in table.records):
+        accents[table.position("outcome")] = {
             index: {"bg_color": DECISION_FILLS[submission.decision]}
             for index, submission in enumerate(table.records)
             if submission.decision
@@ -147,10 +151,25 @@ def add_reviews(styles: Styles, result: Result) -> Page:
         Column("score", "Score", 10, "General", attrgetter("score")),
     ]
     notes = [text_column("place", "Read from", attrgetter("place"), rows, 60)]
+    for number, (key, heading) in enumerate(COMMENTS.items()):
+        if texts := {
+            pair: own[number] for pair, own in reading.panel.comments.items() if own[number]
+        }:
+            notes.insert(-1, Column(key, heading, 60, None, partial(_text_of, texts)))
     if originals:
         scores = {pair: original.score for pair, original in originals.items() if original}
         heading = "Original score"
         columns.append(Column("original", heading, 12, "General", lambda r: scores.get(r.pair)))
+    if result.counted_as:
+        figures = (
+            dict(zip(map(itemgetter(0, 1), rows), x.tolist(), strict=False))
+            for x in result.counted_as
+        )
+        counted, share = figures
+        columns += [
+            Column("counted", "Counted as", 11, "0.00", lambda review: counted.get(review[:2])),
+            Column("share", "Share of its score", 11, "0%", lambda review: share.get(review[:2])),
+        ]
     if reading.reviews.confidence is not None:
         columns.append(Column("confidence", "Confidence", 14, "General", attrgetter("confidence")))
     for number, criterion in enumerate(reading.panel.criteria):
@@ -160,7 +179,10 @@ def add_reviews(styles: Styles, result: Result) -> Page:
     typed: dict[int, Look] = {
         n: {"bg_color": WARNING_FILL} for n, row in enumerate(rows) if row[:2] in originals
     }
-    page.add_table(table, frozen=0, accents=dict.fromkeys(range(len(table.columns)), typed))
+    looks = [plain_look(each) | {"text_wrap": each.key in COMMENTS} for each in table.columns]
+    page.add_table(
+        table, frozen=0, looks=looks, accents=dict.fromkeys(range(len(table.columns)), typed)
+    )
     return page
 
 
@@ -168,6 +190,10 @@ def _emptied(review: Review) -> Review:
     nothing: Any = None
     place = f"Deleted by the chair; was in {review.place}"
     return Review(*review.pair, nothing, None, (None,) * len(review.criteria), place)
+
+
+def _text_of(texts: Mapping[Pair, str], review: Review) -> str | None:
+    return texts.get(review.pair)
 
 
 def _of(criterion: int) -> Callable[[Review], float | None]:

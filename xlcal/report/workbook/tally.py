@@ -47,6 +47,7 @@ class Ranges(NamedTuple):
     finals: str
     tracks: str | None  # where each takes its slot
     costs: str | None
+    awards: str | None
 
 
 class _Count(NamedTuple):
@@ -163,12 +164,13 @@ class Tally:
                 accepted._replace(label="Used"),
                 _Count("Left", f"{there}-{given}", slots - accepted.value),
             ]
-        costs = self.result.reading.panel.costs
-        spent = sum(costs.get(n, 0) for n in self.words if self._meaning(n) == "accept")
-        spending, money = f"{self._is('accept')},{self.ranges.costs}", money_format(self.result)
+        costs = {s.id: s.cost if s.awarded is None else s.awarded for s in self.result.submissions}
+        spent = sum(costs[n] or 0 for n in self.words if self._meaning(n) == "accept")
+        funded, awards, money = self._is("accept"), self.ranges.awards, money_format(self.result)
+        in_full = f"SUMPRODUCT({funded}*(1-ISNUMBER({awards})),{self.ranges.costs})"
         return [
             _Count("Budget", None, budget, money),
-            _Count("Spent", f"SUMPRODUCT({spending})", spent, money),
+            _Count("Spent", f"{in_full}+SUMPRODUCT({funded},{awards})", spent, money),
             _Count("Left", f"{there}-{given}", budget - spent, money),
             accepted,
         ]

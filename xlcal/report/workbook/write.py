@@ -13,18 +13,19 @@ from xlcal.report.workbook import table_sheets
 from xlcal.report.workbook.as_read_sheet import add_as_read
 from xlcal.report.workbook.charts import add_charts
 from xlcal.report.workbook.decisions_sheet import add_decisions, add_set_aside, filled_in
-from xlcal.report.workbook.entries import DECISIONS, SET_ASIDE, Entries, is_chairs
+from xlcal.report.workbook.entries import DECISIONS, SET_ASIDE, Entries, entries_of, is_chairs
 from xlcal.report.workbook.page import Page
 from xlcal.report.workbook.record import Record, add_record, record_of
 from xlcal.report.workbook.settings_sheet import add_settings, own_words
 from xlcal.report.workbook.summary_sheet import add_summary
 from xlcal.report.workbook.table_sheets import AGENDA, RANKING, REVIEWS
+from xlcal.report.workbook.winners_sheet import add_winners
 from xlcal.results import Result
 
 
 def write_workbook(result: Result, entries: Entries, history: Sequence[Run], path: Path) -> None:
     if result.settings.anonymous:  # whose decisions are in plain words
-        entries, history = Entries(result.finals), []
+        entries, history = entries_of(result), []
     data = io.BytesIO()
     # In memory, so that no review is left behind in a temporary file.
     with Workbook(data, {"in_memory": True}) as workbook:
@@ -39,10 +40,13 @@ def _pages(
     styles: Styles, result: Result, entries: Entries, history: Sequence[Run]
 ) -> Iterator[Page]:
     is_named = not result.settings.anonymous
+    if result.settings.prizes:
+        yield add_winners(styles, result)
     yield add_summary(styles, result)
     yield from add_decisions(styles, result, entries)
     if result.agenda:
         yield table_sheets.add_agenda(styles, result)
+    yield table_sheets.add_ranking(styles, result)
     if is_named:
         words = own_words((s.final for s in result.submissions), result.meanings)
         yield add_settings(styles, result.settings, words)
@@ -50,9 +54,10 @@ def _pages(
         yield add_set_aside(styles, entries, vanished)
     if result.reading.as_read:
         yield add_as_read(styles, result.reading.as_read)
-    yield add_charts(styles, result)
-    yield table_sheets.add_ranking(styles, result)
-    yield table_sheets.add_reviewers(styles, result)
+    if len({s.rank for s in result.submissions if s.rank}) > 1:
+        yield add_charts(styles, result)
+    if sum(reviewer.reviews > 1 for reviewer in result.reviewers) > 1:  # or none can be compared
+        yield table_sheets.add_reviewers(styles, result)
     if is_named:
         yield table_sheets.add_reviews(styles, result)
         yield table_sheets.add_history(styles, history)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from xlcal.messages import Message
-from xlcal.report.workbook.checksums import FORMULA, checksum, is_among
+from xlcal.report.checksums import FORMULA, checksum, is_among
 from xlcal.report.workbook.entries import SUBMISSION
 from xlcal.report.workbook.record import RECORD
 from xlcal.report.workbook.settings_sheet import SETTINGS

@@ -11,7 +11,7 @@ from xlcal.reading.questions import with_warnings
 from xlcal.reading.raw import Context, Found, Person
 from xlcal.reading.receipt import Pair, Review, all_reviews
 from xlcal.report.ledger import Correction, Ledger
-from xlcal.report.workbook.table_sheets import CRITERION, REVIEWS
+from xlcal.report.workbook.table_sheets import COMMENTS, CRITERION, REVIEWS
 from xlcal.scale import Scale, folded
 from xlcal.settings import Settings
 from xlcal.sheets.cells import Cell, Sheet
@@ -172,7 +172,14 @@ def _holds(cell: Cell, value: float | None) -> bool:
 
 
 def _review_table(stored: StoredResult) -> HeadedTable:
-    optional = ("place", "original", *["confidence"] * stored.is_first_release)
+    optional = (
+        "place",
+        "original",
+        "counted",
+        "share",
+        *COMMENTS,
+        *["confidence"] * stored.is_first_release,
+    )
     needed = [text for key, text in stored.record.review_headings.items() if key not in optional]
     sheet = stored.sheet(REVIEWS)
     table = sheet and table_under(sheet, needed[0])

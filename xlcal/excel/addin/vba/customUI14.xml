@@ -30,7 +30,7 @@
           <button id="AddReviews" onAction="XlcalAddReviews" label="Add reviews" size="large" imageMso="ImportTextFile"
             supertip="Add a file of late reviews to this result, or merge a co-chair's copy of it."/>
           <button id="Share" onAction="XlcalShare" label="Share" size="large" imageMso="FileSendAsAttachment"
-            supertip="Save a copy without the reviewers' names or your notes. Nothing is sent."/>
+            supertip="Save a copy without the reviewers' names, one for a member with conflicts, or letters to the authors. Nothing is sent."/>
         </group>
         <group id="xlcalPreparing" label="Before the reviews">
           <button id="NewTemplate" onAction="XlcalNewTemplate" label="New template" size="large" imageMso="FileNew"

@@ -1,0 +1,172 @@
+"""A row for each submission, for a mail merge to its authors.
+
+It holds the outcome and what the reviewers said. It has no reviewer's name, no rank and no chance,
+so nothing in it can argue against the decision.
+"""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from xlsxwriter import Workbook
+
+from xlcal.decisions.meeting import BELOW_MINIMUM
+from xlcal.decisions.prizes import ordinal
+from xlcal.messages import counted
+from xlcal.notices import InputError, Notice, warning
+from xlcal.ranks import natural
+from xlcal.reading.vocabulary.headings import AUTHORS, PERSON, matches, mentions
+from xlcal.report.styles import HEADING, Styles, put
+from xlcal.report.tables import Value, score_writer
+from xlcal.report.text_files import write_rows
+from xlcal.results import Result, Submission
+from xlcal.scale import unaccented
+
+_ALWAYS = ("Submission", "Contact", "Title", "Outcome", "Scores", "Comments")
+_WIDTHS = {"Title": 40, "Contact": 30, "Authors": 30, "Reason": 40, "Comments": 90}
+_LONGEST_CELL = 32_767
+_EMAIL = re.compile(r"[^\s@,;<>]+@[^\s@,;<>]+\.\w+")
+
+
+def write_letters(result: Result, path: Path) -> None:
+    rows = _rows(result)
+    if path.suffix.lower() == ".csv":
+        write_rows(rows, path, "utf-8-sig")
+        return
+    if too_long := [row[0] for row in rows if any(len(str(x)) > _LONGEST_CELL for x in row)]:
+        raise InputError(
+            "The comments on {ids} are too long for a cell. Write the letters as .csv.",
+            code="comments_too_long",
+            ids=too_long,
+        )
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True}) as workbook:
+        styles, sheet = Styles(workbook), workbook.add_worksheet("Letters")
+        workbook.set_properties({"author": "xlcal"})
+        sheet.freeze_panes(1, 1)
+        for column, heading in enumerate(rows[0]):
+            sheet.set_column(column, column, _WIDTHS.get(str(heading), 16))
+        for number, row in enumerate(rows):
+            look = (
+                styles(valign="top", align="left", text_wrap=True) if number else styles(**HEADING)
+            )
+            for column, value in enumerate(row):
+                put(sheet, number, column, value, look)
+    path.write_bytes(data.getvalue())
+
+
+def letters_line(result: Result) -> str:
+    """Say what the file holds, and which rows are not ready to send."""
+    contacts, everyone = _contacts(result), result.submissions
+    lacking = {
+        "still open, with no outcome": sum(s.outcome is None for s in everyone),
+        "with no contact": sum(s.id not in contacts for s in everyone),
+    }
+    parts = [counted(len(everyone), "letter"), *(f"{n:,} {why}" for why, n in lacking.items() if n)]
+    if not any(comment.for_authors for comment in result.reading.panel.comments.values()):
+        parts.append("no comment is known to be for authors")
+    return "; ".join(parts)
+
+
+def about_letters(result: Result) -> Iterator[Notice]:
+    """Warn of each comment in which an author could read who reviewed them."""
+    reading = result.reading
+    people = {*reading.reviews.reviewers, *(review.reviewer for review in reading.dropped)}
+    words = {w for name in people for w in _capitalised(name.title()) if not matches(PERSON, w)}
+    words |= {key.casefold() for key in reading.panel.reviewer_keys.values() if "@" in key}
+    naming = [
+        name
+        for name, comments in _comments(result).items()
+        if any(
+            words & {*_capitalised(text), *_EMAIL.findall(text.casefold())}
+            or any(person in text for person in people if not person.isascii())
+            for text in comments
+        )
+    ]
+    if naming:
+        yield warning(
+            "A comment on {ids:20} may name a reviewer. Read it before you send the letters, and "
+            "change it on the result's sheet Reviews if need be.",
+            code="comment_names_reviewer",
+            ids=sorted(naming, key=natural),
+        )
+
+
+def _capitalised(text: str) -> set[str]:
+    """Give the words that could be names. Young is one, and young is not."""
+    return {unaccented(word) for word in re.findall(r"[^\W\d_]{2,}", text) if word[0].isupper()}
+
+
+def _rows(result: Result) -> list[list[Value]]:
+    """In the order of the ids, since the order of the ranking would tell a rank."""
+    panel, written = result.reading.panel, score_writer(result.reading.reviews.scale)
+    contacts, comments, prizes = _contacts(result), _comments(result), _prizes(result)
+    authors = next((own for heading, own in panel.details.items() if matches(AUTHORS, heading)), {})
+
+    def letter(own: Submission) -> dict[str, Value]:
+        is_funded = own.decision == "accept" and result.settings.budget is not None
+        misses = own.proposal == BELOW_MINIMUM and own.decision == "reject"
+        numbered = enumerate(comments.get(own.id, ()), 1)
+        return {
+            "Submission": own.id,
+            "Contact": contacts.get(own.id),
+            "Authors": authors.get(own.id),
+            "Title": own.title,
+            "Track": own.track,
+            "Outcome": own.outcome,
+            "Prize": ", ".join(prizes[own.id]) if own.decision == "accept" else None,
+            "Awarded": (own.cost if own.awarded is None else own.awarded) if is_funded else None,
+            "Reason": own.reason if misses else None,
+            "Scores": ", ".join(map(written, own.scores)),
+            **{f"Mean: {name}": x and round(x, 2) for name, x in own.criteria.items()},
+            "Comments": "\n\n".join(f"Comment {number}: {text}" for number, text in numbered),
+        }
+
+    letters = [letter(own) for own in sorted(result.submissions, key=lambda s: natural(s.id))]
+    headings = [
+        heading
+        for heading in letters[0]
+        if heading in _ALWAYS or any(each[heading] not in (None, "") for each in letters)
+    ]
+    return [list(headings), *([each[heading] for heading in headings] for each in letters)]
+
+
+def _comments(result: Result) -> dict[str, list[str]]:
+    """Of the reviews that count. They are sorted, so that their order tells of no reviewer."""
+    reviews, found = result.reading.reviews, defaultdict(list)
+    for who, what in zip(reviews.reviewer.tolist(), reviews.submission.tolist(), strict=True):
+        comment = result.reading.panel.comments.get(
+            (reviews.reviewers[who], reviews.submissions[what])
+        )
+        if comment and comment.for_authors:
+            found[reviews.submissions[what]].append(comment.for_authors)
+    return {name: sorted(texts) for name, texts in found.items()}
+
+
+def _contacts(result: Result) -> dict[str, str]:
+    """Take the addresses from columns that are headed as the authors', and never a member's."""
+    panel = result.reading.panel
+    reviewers_own = {key.casefold() for key in panel.reviewer_keys.values()}
+    columns: list[Mapping[str, str | float]] = [
+        own
+        for heading, own in panel.details.items()
+        if matches(r"e-?mails?(?: address(?:es)?)?", heading)
+        and not reviewers_own.issuperset(str(cell).casefold() for cell in own.values())
+        or (mentions(f"contact|{AUTHORS}|team|pi|lead", heading) and not mentions(PERSON, heading))
+    ]
+    found: dict[str, list[str]] = defaultdict(list)
+    for name, cell in (pair for own in columns for pair in own.items()):
+        found[name] += _EMAIL.findall(str(cell))
+    return {name: "; ".join(dict.fromkeys(own)) for name, own in found.items() if own}
+
+
+def _prizes(result: Result) -> dict[str, list[str]]:
+    won = defaultdict(list)
+    for place in (place for cut in result.cuts for place in cut.places):
+        won[place.submission].append(f"{ordinal(place.place)} place")
+    for prize in (each for each in result.special_prizes if each.is_offered):
+        for place in prize.places:
+            won[place.submission].append(prize.called(place))
+    return won
