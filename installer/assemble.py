@@ -40,7 +40,13 @@ UNUSED = [
     ),
     *(f"Lib/{name}" for name in ("test", "ensurepip", "idlelib", "lib2to3", "tkinter", "turtle*")),
     *(f"Lib/site-packages/{name}" for name in ("bin", "pythonwin", "adodbapi", "isapi", "*.chm")),
-    *("Lib/site-packages/*/**/tests", "Lib/site-packages/**/*.pyi", "**/__pycache__"),
+    *(
+        "Lib/site-packages/*/**/tests",
+        "Lib/site-packages/**/*.pyi",
+        "**/__pycache__",
+        "Lib/*/test",
+        "Lib/*/tests",
+    ),
     "Lib/site-packages/xlwings/pro",  # not open source, and xlwings works without it
     "Lib/site-packages/xlwings/xlwingslib*",  # likewise
     "Lib/site-packages/*/direct_url.json",  # where it was built

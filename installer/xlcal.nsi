@@ -26,15 +26,13 @@ InstallDirRegKey HKCU "${LISTING}" InstallLocation
 !include LogicLib.nsh
 !include MUI2.nsh
 
-Var outcome
-
 !define MUI_WELCOMEPAGE_TITLE "Add xlcal to Excel"
 !define MUI_WELCOMEPAGE_TEXT "This puts an xlcal tab on Excel's ribbon, for you alone. It needs \
     no administrator and no network, and changes none of your workbooks.$\r$\n$\r$\nSave your \
     work and close Excel first."
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
-!define MUI_FINISHPAGE_TITLE "$outcome"
+!define MUI_FINISHPAGE_TITLE "xlcal is ready"
 !define MUI_FINISHPAGE_TEXT "In Excel, open your scores, go to the xlcal tab and press Rank. To \
     try it first, press New template and choose the example.$\r$\n$\r$\nIf there is no such tab, \
     run this installer again: it checks what could be in the way."
@@ -172,7 +170,6 @@ Section
     nsExec::ExecToStack '"$INSTDIR\python\python.exe" -m xlcal.excel.addin.setup "$PLUGINSDIR\said"'
     Pop $0
     Pop $1
-    StrCpy $outcome "xlcal is ready"
     ${If} $0 != 0
         ClearErrors
         FileOpen $9 "$PLUGINSDIR\said" r

@@ -232,6 +232,7 @@ class Chair:
         self.app.run(CALLBACKS[label], NOTHING)
         assert not self.answers, self.dialogs
         assert self.cancel_key == 0
+        assert all(len(text) <= 255 for text in (*self.statuses, self.status or ""))
         for text in (*self.dialogs, *self.statuses):
             assert len(text) <= 1024
             assert not re.search(f"{JARGON}|xlcal-ribbon|fault in xlcal", text), text

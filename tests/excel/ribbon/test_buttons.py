@@ -235,6 +235,11 @@ def test_marks_are_names_that_rank_and_the_command_both_follow(chair):
     assert [submission.id for submission in xlcal.rank_file(saved).submissions] == ORDER
 
 
+def test_many_blocks_can_be_marked(chair, scores):
+    mark(chair, Scores=",".join(f"C{row}" for row in range(2, 40)))
+    assert "Scores!C39" in chair.press("Show marks")[0]
+
+
 def test_criteria_can_be_marked_in_a_csv_file_too(chair):
     rows = [["", "", "x", "y"], *([who, paper, score, 3] for who, paper, score in LIST[1:])]
     chair.open_csv(write_csv(chair.folder / "scores.csv", rows))
@@ -481,6 +486,13 @@ def test_a_deal_that_cannot_be_made(chair):
     (chair.folder / "Score sheets").mkdir()
     chair.press("Deal reviews", OK, OK, OK, chair.folder)
     assert len(files(chair.folder / "Score sheets (2)")) == 3
+
+
+def test_an_empty_workbook(chair):
+    chair.type_in([[None]])
+    assert "empty" in chair.press("Rank")[0]
+    chair.select("A1:B4")
+    assert "holds no names" in chair.press("Deal reviews")[0]
 
 
 def test_a_folder_with_no_scores(chair):

@@ -15,7 +15,7 @@ from typing import Any
 
 import xlwings as xw
 
-from xlcal.excel.ribbon.excel import Cancelled, Excel, Refused
+from xlcal.excel.ribbon.excel import LONGEST_STATUS, Cancelled, Excel, Refused
 
 GAP = "\x1f"
 # Seconds. After a longer call, Excel would say that it is waiting for another program.
@@ -51,7 +51,7 @@ class Conversation:
         except Cancelled:
             pass
         finally:
-            self._orders.put(["end", last_words])
+            self._orders.put(["end", last_words[:LONGEST_STATUS]])
 
     def _order(self, *fields: str) -> list[str]:
         self._orders.put(list(fields))

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +14,7 @@ from xlcal.notices import InputError
 T = TypeVar("T")
 
 LONGEST_PROMPT = 950  # VBA cuts a dialog's text at about 1,024 characters
+LONGEST_STATUS = 230  # the status bar refuses more than 255
 _OK_CANCEL, _WARNING, _INFORMATION = 1, 48, 64  # MsgBox's styles
 _CANCEL = "2"  # and its answer
 _BOOK_FIELDS = 5
@@ -54,7 +56,7 @@ class Excel:
         self._order = order
 
     def status(self, text: str) -> None:
-        self._order("status", f"xlcal: {text[:200]} ...")
+        self._order("status", f"xlcal: {text[:LONGEST_STATUS]} ...")
 
     def say(self, text: Message | str) -> None:
         self._order("say", self._last_page(text), str(_INFORMATION))
@@ -88,8 +90,9 @@ class Excel:
         return _local(self._picked("name", title, str(suggested))[0])
 
     def active_book(self) -> Book:
-        if books := _books(self._order("active")):
-            return books[0]
+        with suppress(Refused):  # in Protected View, even asking may fail
+            if books := _books(self._order("active")):
+                return books[0]
         raise InputError(
             "No workbook is open for editing. Open yours or, if it has a yellow bar that says "
             "Protected View, click Enable Editing. Then press the button again.",
