@@ -17,7 +17,7 @@ from tests.source import PACKAGES, ROOT, modules, shipped
 from xlcal.settings import Options, Settings
 
 READING = [
-    *("vocabulary", "layout", "findings", "raw", "look_up", "extract", "receipt", "tables"),
+    *("vocabulary", "layout", "findings", "raw", "look_up", "tables", "extract", "receipt"),
     *("detect", "clean", "checks", "books", "stored", "plans", "as_read", "anonymise"),
     *("questions", "attempt", "from_file", "from_range"),
 ]

@@ -39,7 +39,8 @@ def rank_file(path: FilePath | Iterable[FilePath], **options: Unpack[Options]) -
         Answers to questions: `keep`, `read_as` and `out_of`, or `yes` for the first of each.
         Shorthand for where things are: `sheet`, `range`, `each_sheet`, `reviewers_in`, `ignore`,
         `reviewer_column`, `submission_column`, `score_column`, `criterion_column`,
-        `confidence_column`, `title_column`, `track_column` and `cost_column`. A text file's
+        `confidence_column`, `comments_column`, `title_column`, `track_column` and `cost_column`.
+        A text file's
         `encoding`.
 
         The methods: `method`, `piles`, `qp_mode`, and RATE's `beta`, `theta`, `sigma`, `rounds`

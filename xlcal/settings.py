@@ -92,6 +92,7 @@ class Options(TypedDict, total=False):
     not_reviewed: str | float | Sequence[str | float] | None
     repeats: str | None
     track_column: str | None
+    comments_column: str | None
     title_column: str | None
     cost_column: str | None
     encoding: str | None
@@ -141,6 +142,7 @@ class Settings:
     not_reviewed: tuple[str, ...] = ()
     repeats: str | None = None
     track_column: str | None = None
+    comments_column: str | None = None
     title_column: str | None = None
     cost_column: str | None = None
     encoding: str | None = None

@@ -9,7 +9,7 @@ from tests.files import run
 
 JUDGES = ["Ann", "Bo", "Cy", "Di"]
 TEAMS = ["Owls", "Bats", "Elks", "Yaks", "Emus", "Cods"]
-NOT_SCORES = {"Submission", "Title", "Title*", "Track", "Conflict"}
+NOT_SCORES = {"Submission", "Title", "Title*", "Track", "Conflict", "Comment", "Table", "Room"}
 
 
 def assign(folder, *options, judges=JUDGES, teams=TEAMS):

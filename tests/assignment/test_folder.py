@@ -45,6 +45,7 @@ def test_each_sheet_holds_its_own_submissions_and_the_rubric(folder):
             "Demo",
             "Title",
             "Conflict",
+            "Comment",
         ]
         rules = opened.sheet.data_validations.dataValidation
         assert [(str(rule.sqref), rule.formula1, rule.formula2) for rule in rules] == [

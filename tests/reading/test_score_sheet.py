@@ -303,7 +303,8 @@ def test_a_score_beside_a_declared_conflict_does_not_count(folder):
     opened.save()
     reading = read(folder)
     assert triples(reading) == expected(folder, without=[("Ann", team)])
-    assert team in warnings_of(reading)
+    assert [n.level for n in reading.notices if n.code == "conflict_declared"] == ["note"]
+    assert not warnings_of(reading)
 
 
 def test_a_stand_in_and_an_added_row_count_with_a_warning(folder):

@@ -73,6 +73,7 @@ def handouts(dealt: Round) -> Iterator[Handout]:
                 submissions={name: facts[name] for name in dealt.piles[reviewer.name]},
                 conflicts=conflicts[reviewer.name],
                 earlier=earlier[reviewer.name],
+                has_comments=True,
             )
 
 

@@ -9,7 +9,13 @@ from typing import Any
 import xlsxwriter
 
 from xlcal.messages import listed
-from xlcal.reading.stored.score_sheets.handout import CONFLICT, REVIEWER, SUBMISSION, Handout
+from xlcal.reading.stored.score_sheets.handout import (
+    COMMENT,
+    CONFLICT,
+    REVIEWER,
+    SUBMISSION,
+    Handout,
+)
 from xlcal.report.styles import GREY, HEADING, LINE_HEIGHT, RULE, Styles, lines_needed, put
 from xlcal.scale import Scale, parse_scale
 
@@ -18,6 +24,7 @@ _NAME_ROW, _INSTRUCTION_ROW, _HANDOUT_ROW, _WORDS_ROW, _GAP_ROW, _HEADING_ROW = 
 _FIRST_ROW = _HEADING_ROW + 1
 
 _NARROWEST, _WIDEST = 7, 22  # a column, in characters
+_COMMENT_WIDTH = 36
 _PHONE_WIDTH, _WIDEST_PORTRAIT = 56, 110
 _ROWS_ON_A_SCREEN, _LINES_ON_A_PAGE = 20, 70
 _PADDING = 8  # makes a row tall enough for a finger or a pen
@@ -48,7 +55,8 @@ def _instructions(handout: Handout) -> str:
     text = (
         f"Score each {handout.noun} in the yellow cells: "
         f"{scale_in_words(parse_scale(handout.scale))}. If you have a conflict of interest, choose "
-        f"yes under {handout.heading(CONFLICT)} instead. Then save this file and send it back."
+        f"yes under {handout.heading(CONFLICT)} instead. A {handout.heading(COMMENT)} is optional: "
+        "the authors will read it, without your name. Then save this file and send it back."
     )
     return f"{text} Weights: {rubric_in_words(handout.weights)}." if handout.weights else text
 
@@ -63,6 +71,7 @@ class _Page:
             SUBMISSION: list(handout.submissions),
             **self._facts("title", "Title"),
             **{heading: [] for heading in [*handout.score_headings, handout.heading(CONFLICT)]},
+            handout.heading(COMMENT): [],
             **self._facts("track", "Track"),
         }
         self.widths = [self._width(heading, cells) for heading, cells in self.columns.items()]
@@ -72,6 +81,8 @@ class _Page:
         return {self.handout.heading(heading): cells} if any(cells) else {}
 
     def _width(self, heading: str, cells: list[str]) -> int:
+        if heading == self.handout.heading(COMMENT):
+            return _COMMENT_WIDTH
         is_score = heading in self.handout.score_headings
         words = [word for word, _ in self.scale.words if is_score]
         longest = max(map(len, [*heading.split(), *cells, *words]))

@@ -186,6 +186,7 @@ _GROUPS = {
         _option("--title-column", "HEADING", "The title."),
         _option("--track-column", "HEADING", "The track or category."),
         _option("--cost-column", "HEADING", "The amount asked for."),
+        _option("--comments-column", "HEADING", "The reviewers' comments that authors may read."),
     ],
     "Methods": [
         _option("--method", METHODS, "What to rank by. Default: {default.method}."),

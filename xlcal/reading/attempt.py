@@ -24,6 +24,7 @@ from xlcal.reading.findings import (
 from xlcal.reading.questions import Attempt
 from xlcal.reading.raw import Found, LocatedTable, Places
 from xlcal.reading.receipt import Reading, Receipt
+from xlcal.reading.tables.comments import is_chosen
 from xlcal.reading.vocabulary.weights import criteria_option
 from xlcal.settings import Settings
 from xlcal.sheets.cells import Source
@@ -72,6 +73,15 @@ def check_options_were_used(found: Found, settings: Settings) -> None:
                 wanted=wanted,
                 fix=Fix(option, choices=headings),
             )
+    columns = (column for table in found.tables for column in table.layout.comments)
+    wanted = settings.comments_column
+    if wanted and not any(is_chosen(wanted, each.heading, each.number) for each in columns):
+        raise InputError(
+            "No column of comments on single reviews is headed {wanted!r}. {fix:^}.",
+            code="no_such_column",
+            wanted=wanted,
+            fix=Fix("comments_column", choices=headings),
+        )
     if settings.score_column and found.raw.context.is_grid and not found.tables[0].overall:
         raise InputError(
             "No column is headed {wanted!r}. For a grid, leave out {option}: each of its columns "
@@ -146,7 +156,7 @@ def _keywords(table: LocatedTable, settings: Settings) -> dict[str, Any]:
         "criteria": ",".join(weighed),
         **{
             option: getattr(settings, option)
-            for option in ("confidence_column", *_DESCRIBING_OPTIONS)
+            for option in ("confidence_column", "comments_column", *_DESCRIBING_OPTIONS)
         },
     }
     return {

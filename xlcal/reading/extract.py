@@ -21,6 +21,7 @@ from xlcal.reading.layout import (
     Describing,
     Label,
     Layout,
+    column_label,
     runs_down,
 )
 from xlcal.reading.look_up import Labels, Positions, cells_at, look_up
@@ -37,6 +38,7 @@ from xlcal.reading.raw import (
     mapped,
     objects,
 )
+from xlcal.reading.tables.comments import comments_beside
 from xlcal.reviews import Bools, Ints
 from xlcal.sheets.cells import Area, Cell, Position, Sheet, address, column_letters
 from xlcal.sheets.limits import MOST_CELLS, check_limit
@@ -101,6 +103,7 @@ def label_positions(table: LocatedTable, window: Area) -> Iterator[tuple[str, It
     )
     at = replace(_positions(table.sheet, replace(layout, scores=clipped)), areas=layout.scores)
     details = [*layout.beside.values(), *(line.at for line in layout.describing)]
+    details += [column_label(column.number, 1) for column in layout.comments]
     for use, where in [*(("detail", each) for each in details), *layout.labels.items()]:
         for found in (look_up(at, part, True) for part in where if not isinstance(part, str)):
             yield use, zip(found.row.tolist(), found.column.tolist(), strict=True)
@@ -209,6 +212,7 @@ def _score_cells(
         slot=slot,
         weight=weight,
         most_points=most_points,
+        comment=comments_beside(at.sheet, at.row, at.column, table.layout.comments),
         reviewer=zeros,
         submission=zeros,
         value=np.full(size, np.nan),

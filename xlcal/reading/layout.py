@@ -56,6 +56,16 @@ class Describing(NamedTuple):
     at: Label
 
 
+class CommentColumn(NamedTuple):
+    """A column of what reviewers wrote about the scores in its rows."""
+
+    number: int
+    heading: str
+    for_authors: bool = False
+    private_from: str = ""  # a pattern for where a text stops being for them
+    score_columns: tuple[int, ...] = ()  # its review's, where a row holds several reviews
+
+
 @dataclass(frozen=True)
 class Layout:
     scores: Areas
@@ -66,6 +76,7 @@ class Layout:
     # What else belongs to each score, by the name of its field in `ScoreCells`.
     beside: Mapping[str, Label] = field(default_factory=dict)
     describing: tuple[Describing, ...] = ()
+    comments: tuple[CommentColumn, ...] = ()
 
     @property
     def labels(self) -> dict[str, Label]:
@@ -89,6 +100,7 @@ class Stated:
 
     scores: Areas = ()
     labels: Mapping[str, Label] = field(default_factory=dict)  # by role
+    comments: tuple[CommentColumn, ...] = ()  # a template's, which lie outside its table
 
     def __bool__(self) -> bool:
         return bool(self.scores or self.labels)

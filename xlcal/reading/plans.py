@@ -47,7 +47,7 @@ def plan_of(book: Book, options: Options, earlier: Sequence[Pointed]) -> Plan:
     texts = pointed_texts(book, given)
     plan = Plan(book.sheets[0].file_name)
     is_overruled = bool(texts or earlier) or any(map(options.get, _LAYOUT_OPTIONS))
-    if template := read_template(book):
+    if template := read_template(book, given.comments_column):
         plan = replace(plan, options=template.options)
         is_its_sheet = not given.sheet or _is_called(template.sheet, given.sheet)
         if is_its_sheet and not (given.range or any(map(sheets_named_in, texts.values()))):
@@ -60,7 +60,8 @@ def plan_of(book: Book, options: Options, earlier: Sequence[Pointed]) -> Plan:
             if template.table and not (is_overruled or given.reviewers_in):
                 layout = template.table.layout
                 stated = Stated(layout.scores, {r: at for r, at in layout.labels.items() if at})
-            scope = Scope(template.sheet, template.area, stated)
+            comments = template.table.layout.comments if template.table else ()
+            scope = Scope(template.sheet, template.area, replace(stated, comments=comments))
             return replace(plan, scopes=[scope], is_pointed=bool(texts))
     elif declared := read_formulas(book, options):
         book, plan = (

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlcal.messages import Message
+from xlcal.panel import Comment
 from xlcal.reading.findings import MOST_CELLS_NAMED, BadCells, Finding, Offer
 from xlcal.reading.layout import Layout
 from xlcal.reading.vocabulary.systems import PLAIN, System
@@ -68,6 +69,7 @@ class ScoreCells:
     slot: Objects  # identifies a review through its versions, even if another person wrote one
     weight: Objects
     most_points: Objects
+    comment: Objects
     # Filled in by cleaning.
     reviewer: Ints
     submission: Ints
@@ -227,6 +229,7 @@ class RawReviews:
     withdrawn: Mapping[str, str] = field(default_factory=dict)  # with the word for why
     decisions: Mapping[str, str] = field(default_factory=dict)  # a conference system's
     most_reviews: Mapping[str, int] = field(default_factory=dict)
+    comments: Mapping[tuple[str, str], Comment] = field(default_factory=dict)
     stored_scale: Scale | None = None  # each score is then a number on it
     direction_stated: bool = False  # their sheet said which end of that scale is best
 

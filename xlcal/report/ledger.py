@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from xlcal.panel import Comment
 from xlcal.reading.findings import Assumption
 from xlcal.reading.receipt import Pair, Pointed, Reading, Review, SheetAsRead, all_reviews
 from xlcal.scale import Scale
@@ -27,6 +28,7 @@ class Facts:
     most_reviews: dict[str, int] = field(default_factory=dict)
     reviewer_keys: dict[str, str] = field(default_factory=dict)
     noun: str = "submission"
+    comments: list[tuple[Pair, Comment]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ def ledger_of(reading: Reading) -> Ledger:
             most_reviews=dict(panel.most_reviews),
             reviewer_keys=dict(panel.reviewer_keys),
             noun=panel.noun,
+            comments=list(panel.comments.items()),
         ),
         how_read=HowRead(
             sources=[each for each in receipt.sources if each not in reading.further_sources],

@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from xlcal.notices import InputError
+from xlcal.panel import Comment
 from xlcal.reading.receipt import Pair, Review
 from xlcal.report.ledger import Correction, Facts, HowRead, Ledger
 from xlcal.scale import Scale, folded
@@ -62,6 +63,8 @@ def following_export(old: Ledger, new: Ledger, clashes: Clashes, keeps_added: bo
             put(reviews, pair, typed)
     kept = {submission for _, submission in reviews} - set(new.facts.submissions)
     facts = _joined(_renamed_facts(old.facts, lambda name: name * (name in kept), str), new.facts)
+    not_exported = reviews.keys() - new.by_pair().keys()
+    facts = replace(facts, comments=new.facts.comments + _comments_on(not_exported, old))
     further = [*old.how_read.further_sources * bool(added), *new.how_read.further_sources]
     how_read = replace(new.how_read, further_sources=list(dict.fromkeys(further)))
     return amended(
@@ -72,10 +75,11 @@ def following_export(old: Ledger, new: Ledger, clashes: Clashes, keeps_added: bo
 def with_added(old: Ledger, more: Ledger, clashes: Clashes) -> Ledger:
     more = _aligned(more, old)
     reviews, originals, in_files = old.by_pair(), dict(old.corrections), old.as_in_files()
-    added = set(old.added)
+    added, comments, theirs = set(old.added), dict(old.facts.comments), dict(more.facts.comments)
     for pair, review in more.as_in_files().items():
         mine = reviews.get(pair)
         if is_same_review(review, in_files.get(pair), old):
+            comments |= {pair: theirs[pair]} if pair in theirs else {}
             continue
         is_free = pair not in in_files and pair not in originals
         if (
@@ -86,6 +90,8 @@ def with_added(old: Ledger, more: Ledger, clashes: Clashes) -> Ledger:
             reviews[pair] = review
             originals.pop(pair, None)
             added |= {pair} - in_files.keys()
+            comments.pop(pair, None)
+            comments |= {pair: theirs[pair]} if pair in theirs else {}
     first, second = old.how_read, more.how_read
     further = [*first.further_sources, *second.sources, *second.further_sources]
     how_read = replace(
@@ -95,6 +101,7 @@ def with_added(old: Ledger, more: Ledger, clashes: Clashes) -> Ledger:
         as_read=[*first.as_read, *second.as_read][-_MOST_SHEETS_AS_READ:],
     )
     facts = replace(_joined(old.facts, more.facts), weights=old.facts.weights, noun=old.facts.noun)
+    facts = replace(facts, comments=list(comments.items()))
     return amended(replace(old, facts=facts, how_read=how_read), reviews, originals, added)
 
 
@@ -124,12 +131,17 @@ def only_added(ledger: Ledger) -> Ledger:
     own = {name for _, name in ledger.added} - {
         name for _, name in in_files.keys() - set(ledger.added)
     }
+    facts = _renamed_facts(ledger.facts, lambda name: name * (name in own), str)
     return Ledger(
         [in_files[pair] for pair in ledger.added],
         ledger.scale,
-        _renamed_facts(ledger.facts, lambda name: name * (name in own), str),
+        replace(facts, comments=_comments_on(set(ledger.added), ledger)),
         HowRead(ledger.how_read.further_sources),
     )
+
+
+def _comments_on(pairs: Collection[Pair], ledger: Ledger) -> list[tuple[Pair, Comment]]:
+    return [(pair, comment) for pair, comment in ledger.facts.comments if pair in pairs]
 
 
 def without_corrections(ledger: Ledger) -> Ledger:
@@ -260,6 +272,7 @@ def _renamed_facts(
         details={heading: rekeyed(own, new_id) for heading, own in facts.details.items()},
         conflicts=pairs(facts.conflicts),
         unscored=pairs(facts.unscored),
+        comments=[(new, comment) for pair, comment in facts.comments for new in pairs([pair])],
     )
 
 

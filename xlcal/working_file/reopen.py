@@ -31,7 +31,8 @@ _DROP_BY_CODE = dict(zip(("unknown_reviewer", "unknown_submission"), DROPS, stri
 _ABOUT_THE_FILE = (
     *("sheet", "range", "each_sheet", "reviewers_in", "ignore", "reviewer_column"),
     *("submission_column", "score_column", "criterion_column", "confidence_column"),
-    *("title_column", "track_column", "cost_column", "repeats", "encoding", "where"),
+    *("title_column", "track_column", "cost_column", "comments_column"),
+    *("repeats", "encoding", "where"),
     *POINTING_OPTIONS,
 )
 

@@ -133,6 +133,7 @@ def _with_facts(raw: RawReviews, facts: Facts) -> RawReviews:
         conflicts=[(person(who), name) for who, name in facts.conflicts],
         assigned=facts.unscored,
         most_reviews=facts.most_reviews,
+        comments=dict(facts.comments),
     )
 
 

@@ -10,9 +10,9 @@ from xlcal.reading.stored.template import COUNTS
 
 NOTES = (
     "Set your scale in Settings, then type one review a row. Spell each name the same way "
-    "throughout.",
-    "Confidence is optional, from 1 (a guess) to 5 (certain). For more room, insert rows between "
-    "two others.",
+    "throughout. For more room, insert rows between two others.",
+    "Confidence is optional, from 1 (a guess) to 5 (certain). So is Comment: the authors will read "
+    "it, without the reviewer's name.",
 )
 COUNT_COLUMNS = {"reviews": "of this submission", "by reviewer": "by this reviewer"}
 UNWEIGHTED = (
@@ -40,16 +40,17 @@ def list_page(book: Book, plan: Plan, reader: Reader) -> None:
     top = page.top + 1 if plan.weights else page.top
     table = Area(top, 0, top + len(plan.scores), len(plan.table[0]) - 1)
     _write_table(page, plan, table)
-    beside = _write_counts(page, table)
+    comments = _write_comments(page, table)
+    beside = _write_counts(page, comments)
     entry.keep_out(
         page,
-        beside._replace(left=table.right + 1),
+        beside._replace(left=comments.right + 1),
         table._replace(top=table.bottom + 1, bottom=table.bottom + entry.MARGIN),
     )
     alerts = [_write_weights(page, plan, table)] if plan.weights else []
     around = [
         table._replace(top=table.bottom + 1, bottom=table.bottom + len(plan.scores)),
-        table._replace(left=table.right + 1, right=table.right + 1),
+        table._replace(left=comments.right + 1, right=comments.right + 1),
         table._replace(left=beside.right + 1, right=beside.right + entry.MARGIN),
     ]
     book.workings.add({"layout fault": first_of(*alerts, entry.stray_scores(page, around, reader))})
@@ -76,7 +77,7 @@ def _write_table(page: Page, plan: Plan, table: Area) -> None:
     headings = plan.table[0]
     score_width = max(13, entry.score_width(plan) + 4)
     page.sheet.set_row(table.top, 34)
-    page.set_widths(0, [42, 26, *[score_width] * len(plan.scores[0]), 13, 1.5])
+    page.set_widths(0, [42, 26, *[score_width] * len(plan.scores[0]), 13])
     for column, heading in enumerate(headings):
         style = TEXT if column < FIRST_SCORE_COLUMN else CENTRED
         page.put(table.top, column, heading, HEADING | style)
@@ -108,6 +109,17 @@ def _write_table(page: Page, plan: Plan, table: Area) -> None:
     page.sheet.freeze_panes(body.top, 0)
     page.sheet.set_selection(body.top, 0, body.top, 0)
     page.sheet.repeat_rows(table.top)
+
+
+def _write_comments(page: Page, table: Area) -> Area:
+    """Keep them out of the name xlcal_list, since formulas need no prose and fail on long text."""
+    area = table._replace(left=table.right + 1, right=table.right + 1)
+    page.set_widths(area.left, [40, 1.5])
+    page.put(area.top, area.left, "Comment", HEADING | TEXT)
+    for row in range(area.top + 1, area.bottom + 1):
+        page.put(row, area.left, None, ENTRY | TEXT | {"text_wrap": True})
+    page.name("xlcal_comments", area)
+    return area
 
 
 def _write_counts(page: Page, table: Area) -> Area:

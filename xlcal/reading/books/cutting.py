@@ -40,7 +40,7 @@ def without_stray_cell(scope: Scope) -> tuple[Scope, list[NotRead]]:
 
 def tables_in(scope: Scope, settings: Settings) -> list[Table]:
     sheet, area, stated = scope
-    whole = find_table(sheet, area, settings, Stated(labels=stated.labels))
+    whole = find_table(sheet, area, settings, replace(stated, scores=()))
     if (plainer := decoded(whole, settings)) is not sheet:
         sheet, whole = plainer, find_table(plainer, area, settings, Stated(labels=stated.labels))
         stated = _without_packed_scores(stated, sheet)
@@ -93,9 +93,8 @@ def _pointed_at(
             for role, at in stated.labels.items()
         }
         if own:
-            yield find_table(
-                whole.sheet, part.area, settings, Stated(tuple(scores[n] for n in own), labels)
-            )
+            in_part = replace(stated, scores=tuple(scores[n] for n in own), labels=labels)
+            yield find_table(whole.sheet, part.area, settings, in_part)
 
 
 def _stacked(table: Table) -> list[Area]:

@@ -33,6 +33,7 @@ _CONFLICT_HEADINGS = (
     (rf"(?:{PERSON} ?|pc )?e-?mail(?: address)?",),
     (r"conflict(?: ?type)?|coi",),
 )
+_OF_A_REVIEWER = rf"action|conflict ?type|(?:assigned )?{PERSON}(?: name| {ID})?"
 _NO_CONFLICT = r"no|n|none|false|0|no conflict|(?:pinned )?(?:unconflicted|non-?conflict)"
 
 
@@ -125,6 +126,8 @@ def with_lookup(raw: RawReviews, table: Table, settings: Settings) -> RawReviews
     ]
     decision = raw.context.system.decision_heading(table.heading_texts)
     free = without(columns, *matching(columns, _RESULTS))
+    if matching(pool.columns, _OF_A_REVIEWER):  # then a bare name or email is no author's
+        free = without(free, *matching(free, "|".join(sum(_CONFLICT_HEADINGS[1:5], ()))))
     described = describe(names, free, PLAIN, settings, decision)
     descriptions = [
         Description(role, lines[0].heading, _facts(pool, names, lines))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from xlcal.messages import Fix, Message, Option
 from xlcal.notices import InputError, warning
+from xlcal.reading.books.authors import author_details, lists_authors
 from xlcal.reading.books.choosing import choose
 from xlcal.reading.books.cutting import Scope, tables_in, without_stray_cell
 from xlcal.reading.books.exports import gaps_in_export
@@ -33,9 +34,8 @@ def find_reviews(
             code="all_ignored",
             option=Option("ignore"),
         )
-    searched = [table for table in tables if not lists_conflicts(table)] or (
-        [] if start else tables
-    )
+    searched = [table for table in tables if not (lists_conflicts(table) or lists_authors(table))]
+    searched = searched or ([] if start else tables)
     searched, of_pointing = _with_scores(searched)
     chosen, of_choice = choose(searched, settings, start.raw if start else None)
     parts = [start] if start else []
@@ -109,6 +109,8 @@ def _with_other_table(
     """Take what a table says of submissions, conflicts or the scale, and say if it went unused."""
     if lists_conflicts(table):
         return replace(raw, conflicts=[*raw.conflicts, *(conflicts_in(table) or ())]), None
+    if lists_authors(table) and (details := author_details(raw, table)):
+        return replace(raw, descriptions=[*raw.descriptions, *details]), None
     if is_beside_reviews and len(table.body) <= _ROWS_IN_A_KEY:
         rows = table.sheet.rows_in(table.area).values()
         captions = (*raw.context.captions, *(" ".join(map(label, row.values())) for row in rows))

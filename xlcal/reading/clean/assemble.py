@@ -3,14 +3,14 @@
 cells → numbers (scores) → one for each cell (repeats) → one for each review (rubric) → a scale
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from xlcal.messages import Message
 from xlcal.notices import warning
-from xlcal.panel import Panel
+from xlcal.panel import Comment, Panel
 from xlcal.reading.clean import conflicts, direction, facts, rubric, scales
 from xlcal.reading.clean.confidence import confidence_values
 from xlcal.reading.clean.corrections import (
@@ -26,7 +26,8 @@ from xlcal.reading.clean.scores import with_values
 from xlcal.reading.clean.set_aside import set_aside, skipped
 from xlcal.reading.findings import Doubt, Finding, Skipped
 from xlcal.reading.raw import Fact, RawReviews, ScoreCells, holds
-from xlcal.reading.receipt import Review, unless_nan
+from xlcal.reading.receipt import Pair, Review, unless_nan
+from xlcal.reading.tables.comments import joined_comment
 from xlcal.reading.vocabulary.scores import is_withdrawal
 from xlcal.reviews import Reviews
 from xlcal.scale import Scale
@@ -92,8 +93,15 @@ def clean(raw: RawReviews, settings: Settings) -> tuple[Cleaned | None, list[Fin
         },
         conflicts=listed | rosters.pairs(cells.only(holds(is_conflict, cells.score))),
     )
-    kept = _dropped_reviews(raw, cells.only(aside.is_excluded), rosters, settings, scores.scale)
+    counted, kept = [scores.cells], tuple[Review, ...]()
+    if aside.is_excluded.any():
+        # As far as they can be read: scores that cannot may be why their reviewer was dropped.
+        on_scale = replace(settings, scale=scores.scale)
+        excluded = _scores(raw, cells.only(aside.is_excluded), rosters, on_scale)[0]
+        kept = _as_reviews(excluded.rubric, rosters)
+        counted.append(excluded.cells)
     panel = _described(panel, raw, scores, rosters, settings)
+    panel = replace(panel, comments=_comments(raw, counted, rosters))
     findings += [*of_scale, *of_confidence, *of_statuses]
     return Cleaned(panel, raw, rosters, scores, kept, direction_stated), findings
 
@@ -202,20 +210,31 @@ def _described(
         tracks=facts.tracks(raw, submissions),
         costs=facts.costs(raw, submissions, needed=competing),
         details=facts.details(raw, submissions),
-        unscored=frozenset(waiting) - panel.conflicts,
+        # Whoever has dropped out has a limit of 0, and nobody waits for their scores.
+        unscored=frozenset(pair for pair in waiting if limits.get(pair[0]) != 0) - panel.conflicts,
         most_reviews={name: most for name, most in limits.items() if name and name in staying},
         noun=raw.noun,
         reviewer_keys=people.keys,
     )
 
 
-def _dropped_reviews(
-    raw: RawReviews, cells: ScoreCells, rosters: Rosters, settings: Settings, scale: Scale | None
-) -> tuple[Review, ...]:
-    """As far as they can be read: scores that cannot may be why their reviewer was dropped."""
-    if not len(cells):
-        return ()
-    table = _scores(raw, cells, rosters, replace(settings, scale=scale))[0].rubric
+def _comments(raw: RawReviews, scored: list[ScoreCells], rosters: Rosters) -> dict[Pair, Comment]:
+    """Give the comments beside these scores, and any that an earlier result stored."""
+    people, submissions = rosters.people, rosters.submissions
+    found = {
+        (people.shown(who) or who, submissions.shown(what) or what): comment
+        for (who, what), comment in raw.comments.items()
+    }
+    by_review = defaultdict(list)
+    for cells in scored:
+        at = np.flatnonzero(cells.comment)
+        numbers = cells.reviewer[at].tolist(), cells.submission[at].tolist()
+        for who, what, comment in zip(*numbers, cells.comment[at], strict=True):
+            by_review[people.names[who], submissions.names[what]].append(comment)
+    return found | {pair: joined_comment(own) or Comment() for pair, own in by_review.items()}
+
+
+def _as_reviews(table: Rubric, rosters: Rosters) -> tuple[Review, ...]:
     reviews, (confidence, _) = table.reviews, confidence_values(table.reviews)
     return tuple(
         Review(

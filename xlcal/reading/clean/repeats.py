@@ -12,6 +12,7 @@ from xlcal.messages import Fix, Message
 from xlcal.notices import note, warning
 from xlcal.reading.findings import Assumption, Doubt, Finding, Offer, Skipped
 from xlcal.reading.raw import RawReviews, ScoreCells
+from xlcal.reading.tables.comments import joined_comment
 from xlcal.scale import folded
 from xlcal.sheets.cells import Cell
 from xlcal.sheets.dates import moment
@@ -25,6 +26,7 @@ def without_repeats(
 ) -> tuple[ScoreCells, list[Finding]]:
     """Keep one cell for each reviewer, submission and criterion."""
     order, values = _Order(cells, raw.context.system.is_form), cells.value.copy()
+    comments = cells.comment.copy()
     losers: dict[int, int] = {}  # each with the cell that counts instead
     unsettled = []
     # A later review in one slot replaces the earlier, even if somebody else wrote it.
@@ -35,6 +37,7 @@ def without_repeats(
             winner = given[-1]
             if averages:
                 values[winner] = values[given].mean()
+                comments[winner] = joined_comment(comments[given])
             elif (latest := order.latest(group)) is not None:
                 winner = latest
             elif not rule and cells.criterion[winner] in raw.counted:
@@ -47,7 +50,8 @@ def without_repeats(
     if not losers:
         return cells, []
     findings = [_which_counts(raw, cells, unsettled)] if unsettled else []
-    kept = replace(cells, value=values).only(~np.isin(np.arange(len(cells)), list(losers)))
+    cells_now = replace(cells, value=values, comment=comments)
+    kept = cells_now.only(~np.isin(np.arange(len(cells)), list(losers)))
     return kept, [*findings, *_account_for(raw, cells, losers, rule)]
 
 

@@ -31,6 +31,7 @@ class Choice:
     score_heading: str = ""
     is_guess: bool = False  # no heading says that it is the score
     confidence: list[Line | None] = field(default_factory=list)  # for each group
+    beside: list[list[Line]] = field(default_factory=list)  # all of each group's columns
     rows: list[Sifted] = field(default_factory=list)  # for each table, in a grid
     explained: list[Line] = field(default_factory=list)  # left out, with a finding that says why
     findings: list[Finding] = field(default_factory=list)
@@ -139,8 +140,17 @@ def _of_reviews(structure: Structure, sharing: Sharing, across: Axis | None) -> 
             else confidence
             for group in groups.values()
         ],
+        beside=_beside_groups(structure, groups),
         findings=[*scoring.findings, *of_confidence],
     )
+
+
+def _beside_groups(structure: Structure, groups: dict[str, Group]) -> list[list[Line]]:
+    if structure.slots:
+        return [list(own) for own in structure.slots.values()]
+    if "" in groups:
+        return [structure.rest]
+    return [list(group) for group in groups.values()]
 
 
 def _as_pointed(lines: list[Line], settings: Settings, criteria_are_rows: bool) -> Scoring:

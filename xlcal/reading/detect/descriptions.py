@@ -13,7 +13,10 @@ from xlcal.settings import Settings
 Described = list[tuple[str, list[Line]]]  # each a role, and the lines that are joined for it
 
 _STATUS = r"(?:\w+ )?(?:status|state|decision)"
-_NOT_ABOUT_SUBMISSIONS = rf"{words.PROSE}|{words.STATISTIC}|rank|.*\b(?:{words.PERSON}|review)\b.*"
+_NOT_ABOUT_SUBMISSIONS = (
+    rf"{words.PROSE}|{words.STATISTIC}|rank|.*\b(?:{words.PERSON}|review)\b.*"
+    rf"|(?!team ).*(?:{words.PERSON}|chair)s?\W*e-?mail.*"
+)
 
 
 def describe(

@@ -14,6 +14,7 @@ from xlcal.reading.layout import (
     areas_of,
     runs_across,
 )
+from xlcal.reading.tables.comments import is_chosen
 from xlcal.reading.tables.lines import Line, Pool, called, first, matching, named, without
 from xlcal.reading.tables.rows import row_tests
 from xlcal.reading.vocabulary.weights import weighted
@@ -71,6 +72,8 @@ class Given:
         found = [c for name in filter(None, wanted) for c in called(self.columns, name)[:1]]
         if settings.confidence_column and folded(settings.confidence_column) != "none":
             found += called(self.columns, settings.confidence_column)
+        chosen = settings.comments_column
+        found += [c for c in self.columns if is_chosen(chosen, c.heading, c.number)]
         tests = row_tests(self.pool.tables[0], settings)
         held_fixed = {test.column for test in tests if test.must_equal}
         found += [column for column in self.columns if column.numbers[0] in held_fixed]

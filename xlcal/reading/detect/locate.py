@@ -20,6 +20,7 @@ from xlcal.reading.layout import (
     SHEET,
     SUBMISSION,
     Areas,
+    CommentColumn,
     Describing,
     Label,
     Layout,
@@ -30,7 +31,8 @@ from xlcal.reading.layout import (
 )
 from xlcal.reading.raw import Context, LocatedTable, grid_context
 from xlcal.reading.tables import naming
-from xlcal.reading.tables.lines import Line, first, matching, without
+from xlcal.reading.tables.comments import comment_column, is_review_text
+from xlcal.reading.tables.lines import Line, agreements, first, matching, without
 from xlcal.reading.tables.table import Table
 from xlcal.reading.vocabulary import headings as words
 from xlcal.reading.vocabulary.headings import matches
@@ -93,11 +95,45 @@ class Proposal:
         used = (*self.score_columns, *self.beside.values(), *self.choice.confidence)
         in_slots = (column for own in structure.slots.values() for column in own)
         free = without(structure.rest, *used, *in_slots, *structure.evidence.totals)
+        free = [
+            c for c in free if not (self._is_headed_as_comment(c) or self._is_reviewers_email(c))
+        ]
         system = structure.pool.system
         for pattern in system.ignored:
             free = without(free, *matching(free, pattern))
         decision = system.decision_heading([column.heading for column in structure.pool.columns])
         return describe(submission.columns[0].labels, free, system, structure.settings, decision)
+
+    @cached_property
+    def comments(self) -> list[list[Line]]:
+        """The columns of reviewers' prose, for each group of scores."""
+        used = [*self.score_columns, *self.beside.values(), *self.choice.confidence]
+        used += [line for _, lines in self.described for line in lines]
+        system = self.structure.pool.system
+        used += [c for pattern in system.ignored for c in matching(self.structure.rest, pattern)]
+        return [list(filter(self._is_comment, without(own, *used))) for own in self.choice.beside]
+
+    def _is_headed_as_comment(self, column: Line) -> bool:
+        is_headed = matches(words.REVIEW_TEXT, column.heading) or self._is_for_authors(column)
+        return is_headed and bool(self.choice.beside) and self._is_comment(column)
+
+    def _is_comment(self, column: Line) -> bool:
+        ids = (axis.columns[0].labels for axis in self.sharing[:2] if axis.columns)
+        return self._is_for_authors(column) or is_review_text(column, ids)
+
+    def _is_for_authors(self, column: Line) -> bool:
+        wanted, system = self.structure.settings.comments_column, self.structure.pool.system
+        return comment_column(column.number, column.heading, wanted, system).for_authors
+
+    def _is_reviewers_email(self, column: Line) -> bool:
+        """Beside a submission's only review, it would pass for the author's."""
+        system, (reviewer, submission) = self.structure.pool.system, self.sharing[:2]
+        if not matches("|".join(system.reviewer_key), column.heading):
+            return False
+        tables = self.structure.pool.table_labels
+        by_reviewer = agreements(column, reviewer.columns[0].labels if reviewer.columns else tables)
+        by_submission = agreements(column, submission.columns[0].labels) or 0
+        return bool(system.name) or by_reviewer is not None and by_reviewer >= by_submission
 
     @property
     def is_grid(self) -> bool:
@@ -172,6 +208,7 @@ class Locator:
             self.where,
             self._beside(),
             self._describing(),
+            table.stated.comments or self._comments(),
         )
         notes = [
             " ".join(map(label, table.body[row].values())) for row in sorted(self._rows_left_out)
@@ -350,6 +387,18 @@ class Locator:
                 field: row_label(row, *across) for field, row in self.table.rows_beside.items()
             }
         return found
+
+    def _comments(self) -> tuple[CommentColumn, ...]:
+        groups, structure = self.proposal.comments, self.proposal.structure
+        wanted, system = structure.settings.comments_column, structure.pool.system
+        return tuple(
+            comment_column(line.numbers[self.index], line.heading, wanted, system)._replace(
+                score_columns=tuple(n for n, (_, own) in self._columns.items() if own == group)
+            )
+            for group, lines in enumerate(groups)
+            for line in lines
+            if line.numbers[self.index]
+        )
 
     def _describing(self) -> tuple[Describing, ...]:
         proposal, structure = self.proposal, self.proposal.structure

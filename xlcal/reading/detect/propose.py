@@ -226,7 +226,7 @@ def _unused(proposal: Proposal) -> Iterator[Finding]:
     used = [*proposal.score_columns, *proposal.beside.values(), *proposal.choice.confidence]
     for role, lines in proposal.described:
         used += lines if role in ("title", "track", "decision") else []
-    used += proposal.choice.explained
+    used += [*proposal.choice.explained, *(line for own in proposal.comments for line in own)]
     if unused := [pool.place(c) for c in without(structure.rest, *used) if c.cells]:
         yield NotRead(Message("{columns:1000}", columns=unused))
     if above := sum(len(table.captions) for table in pool.tables) * proposal.is_grid:

@@ -20,6 +20,7 @@ Format 2 also says what each line is, so that nothing is guessed.
     xlcal_titles            (a grid, optional) a line beside the names of the submissions
     xlcal_submission, xlcal_reviewer, xlcal_confidence   (a list) those columns' headings
     xlcal_scores            (a list) the column of scores, unless there is
+    xlcal_comments          (a list, optional) the column for the authors, right of the table
     xlcal_weights           the row above the headings. Each column between the reviewer's and the
                             confidence's is then a criterion, with its weight in that row
 """
@@ -31,6 +32,7 @@ from xlcal.notices import InputError
 from xlcal.reading.layout import Describing, Label, Layout, column_label, row_label, runs
 from xlcal.reading.raw import Context, LocatedTable, grid_context
 from xlcal.reading.stored.cell_options import accept_option, number_option, scale_option
+from xlcal.reading.tables.comments import stored_comment_columns
 from xlcal.reading.vocabulary.headings import TITLE, TRACK, is_placeholder, matches
 from xlcal.reading.vocabulary.scores import known_words
 from xlcal.scale import folded
@@ -84,7 +86,7 @@ class _Area:
         return f"{address(self.top, self.left)}:{address(self.bottom, self.right)}"
 
 
-def read_template(book: Book) -> Template | None:
+def read_template(book: Book, comments_column: str | None = None) -> Template | None:
     """None for any other workbook."""
     if "xlcal_format" not in book.names:
         return None
@@ -103,7 +105,17 @@ def read_template(book: Book) -> Template | None:
         return Template(options, table.sheet, table.edges, _grid(table, in_rows, words, titles))
     weights = _find(book, "xlcal_weights")
     area = replace(table, top=weights.top if weights else table.top).edges
-    return Template(options, table.sheet, area, _list(book, table))
+    return Template(options, table.sheet, area, _with_comments(book, table, comments_column))
+
+
+def _with_comments(book: Book, table: _Area, wanted: str | None) -> LocatedTable:
+    located, own = _list(book, table), _find(book, "xlcal_comments")
+    _, first, _, last = located.layout.scores[0]
+    headings = {
+        n: cell for n, cell in table.sheet.rows[table.top].items() if not first <= n <= last
+    }
+    comments = stored_comment_columns(headings, own.left if own else None, wanted)
+    return replace(located, layout=replace(located.layout, comments=comments))
 
 
 def live_table(sheet: Sheet, settings: Settings) -> LocatedTable | None:
@@ -224,6 +236,8 @@ def _table(book: Book, words: set[str]) -> _Area:
     else:
         table = _area(book, "xlcal_list")
         table = replace(table, bottom=max([table.bottom, *table.sheet.rows]))
+        if comments := _find(book, "xlcal_comments"):
+            known.append(replace(comments, bottom=table.bottom))
     known = [table, replace(beside, bottom=table.bottom), *known]
     for row, cells in table.sheet.rows.items():
         for column, cell in cells.items():

@@ -49,6 +49,12 @@ FIGURE = (
 PROSE = (
     r"(?:.* )?(?:comments?|notes?|remarks?|summary|texte?|justification|reasons?|feedback)(?: .*)?"
 )
+REVIEW_TEXT = (
+    r"(?:.*\W)?(?:comments?|notes?|remarks?|summary|text[eo]?|justification|reasons?|feedback"
+    r"|strengths?|weakness(?:es)?|suggestions?|rationale|kommentare?|commentaires?|comentarios?)"
+    r"(?:[\W\d].*)?|review"
+)
+LOCATION = rf"(?:\w+ )?(?:table|room|booth|stand|station|desk|hall|location)(?: ?{ID})?"
 DETAIL = (
     r"authors?|speakers?|keywords?|topics?|decision|status|state|affiliation|institution"
     r"|country|e-?mail(?: address)?|date|time|year|pages|type|round|url|link|accept(?:ed)?"

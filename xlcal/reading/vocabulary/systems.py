@@ -24,6 +24,14 @@ NOBODY = ("", "anonymous")
 BARE_NAME = r"(?:full |user ?)?name|who|user"
 ANYONE = rf"{BARE_NAME}|e-?mail.*"  # a reviewer's, or as well an author's
 _ALSO_DETAILS = "(?:contribution|session|abstract|application)"  # a criterion, a slot, a text
+# EasyChair joins a form's fields into one text, each after its name in capitals and brackets.
+CONFIDENTIAL_SECTION = r"\([^()a-z]*CONFIDENTIAL[^()a-z]*\)|(?i:confidential remarks)"
+_OTHER_SECTION = (
+    r"(?m:^[ \t]*|(?=\([A-Z]+ [A-Z]))"  # unlike an acronym, it starts a line or is several words
+    r"\((?!(?:OVERALL EVALUATION|REVIEW|(?:[A-Z]+ ){1,2}(?:FOR|TO) (?:THE )?AUTHORS?)\))"
+    r"[A-Z][^()a-z]{3,}\)"
+)
+_TO_AUTHORS = r"(?:comments?|feedback|questions?|suggestions?) (?:for|to) (?:the )?authors?"
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,8 @@ class System:
     slot: Patterns = ()  # with the submission and the member, it identifies a review in any version
     packed: Patterns = ()  # a column with lines of `Label: score`
     ignored: Patterns = ()
+    for_authors: Patterns = ()  # the text that the system itself shows to them
+    private_section: str = ""  # a pattern for where that text stops being for them
     # The heading over its decisions, letter for letter, and the headings that stand beside it.
     # A chair's own table may pass for an export, and its Decision column must not.
     decision: tuple[str, ...] = ()
@@ -135,6 +145,8 @@ SYSTEMS = (
         ignored=("total score", "#"),  # the total may take in the reviewer's confidence
         slot=("number",),
         packed=("scores",),
+        for_authors=("text",),
+        private_section=f"{CONFIDENTIAL_SECTION}|{_OTHER_SECTION}",
         decision=("decision",),
         beside_decision=("#", "title", "authors"),
         has_accounts=True,
@@ -149,6 +161,10 @@ SYSTEMS = (
             PLAIN.score[2],
         ),
         ignored=("reviewer number",),
+        for_authors=(
+            r"(?!.*(?:\b(?:not|never|hidden|private|confidential\w*)\b|n't))"
+            rf".*\b(?:{_TO_AUTHORS}|(?:visible|shown|sent) to (?:the )?authors?)\b.*",
+        ),
         decision=("Status",),
         beside_decision=("paper id", "primary contact author.*"),
         sheet_is_track=True,
@@ -162,6 +178,7 @@ SYSTEMS = (
         score=(*PLAIN.score, "rec"),
         confidence=(*PLAIN.confidence, "con|exp"),
         ignored=("review",),
+        for_authors=(rf"(?:detailed )?{_TO_AUTHORS}",),
         decision=("decision",),
         beside_decision=("review", "reviewername|email"),
         has_accounts=True,

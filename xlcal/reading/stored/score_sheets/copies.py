@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xlcal.messages import Message
-from xlcal.notices import Notice, warning
+from xlcal.notices import Notice, note, warning
 from xlcal.reading.clean.identities import submission_key
 from xlcal.reading.findings import Doubt, Finding, Offer, Skipped
 from xlcal.reading.layout import FILE, Layout, column_label, row_label, runs
@@ -55,11 +55,13 @@ def returned(
                 rows[entry.copy.table][entry.row] = entry.submission
     findings += [_which_copy(sources, own) for sources, own in disputes.items()]
     findings += _not_as_dealt([own[0] for own in entries.values()], dealt)
-    tables = [_located(table, own, headings) for table, own in rows.items()]
+    tables = [_located(table, own, headings, settings) for table, own in rows.items()]
     return Returned(tables, set(entries), declared, findings)
 
 
-def _located(table: ScoreSheet, rows: dict[int, str], headings: list[str]) -> LocatedTable:
+def _located(
+    table: ScoreSheet, rows: dict[int, str], headings: list[str], settings: Settings
+) -> LocatedTable:
     """`rows` gives the id that was dealt, which a spreadsheet may have respelt."""
     columns = sorted(table.columns[heading] for heading in headings)
     has_criteria = bool(table.handout.weights)
@@ -70,6 +72,7 @@ def _located(table: ScoreSheet, rows: dict[int, str], headings: list[str]) -> Lo
         (FILE,),
         column_label(table.columns[SUBMISSION], table.heading_row + 1),
         row_label(table.heading_row, columns[0], columns[-1]) if has_criteria else (),
+        comments=table.comment_columns(settings.comments_column),
     )
     names = {
         "reviewer": {Path(table.sheet.file_name).stem: table.person.name},
@@ -89,6 +92,8 @@ def _distinct(entries: list[Entry]) -> list[Entry]:
     """Oldest first. A copy that says the same as another, or only part of it, adds nothing."""
     kept: list[Entry] = []
     for entry in entries:
+        if not entry.has_comment and any(o.has_comment and entry.is_part_of(o) for o in kept):
+            continue
         kept = [older for older in kept if not older.is_part_of(entry)]
         if not any(entry.is_part_of(older) for older in kept):
             kept.append(entry)
@@ -147,7 +152,7 @@ def _in_words(entry: Entry) -> Message | str:
 
 
 def _scored_despite_conflict(entry: Entry) -> Notice:
-    return warning(
+    return note(
         "{name} declared a conflict with {submission} in {place}, so their scores for it do not "
         "count. If there is no conflict, clear that cell.",
         code="conflict_declared",

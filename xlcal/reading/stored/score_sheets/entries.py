@@ -10,6 +10,7 @@ from xlcal.notices import warning
 from xlcal.reading.clean.identities import submission_key
 from xlcal.reading.findings import Doubt, Finding, NotRead, Offer
 from xlcal.reading.stored.score_sheets.handout import CONFLICT, Copy, Pair, ScoreSheet
+from xlcal.reading.tables.comments import comment_in_row
 from xlcal.reading.vocabulary.headings import STATISTIC, TOTAL, matches
 from xlcal.reading.vocabulary.scores import TICKS
 from xlcal.scale import folded
@@ -29,6 +30,7 @@ class Entry:
     submission: str
     scores: frozenset[tuple[str, object]]  # what each filled cell means, with its heading
     declares_conflict: bool
+    has_comment: bool
 
     @property
     def pair(self) -> Pair:
@@ -50,7 +52,7 @@ def entries_of(
 ) -> tuple[list[Entry], list[Finding]]:
     """Give the rows that hold a score or a conflict. `dealt_ids` are by `submission_key`."""
     table, entries, findings = copy.table, [], list[Finding]()
-    rows = dict(table.rows())
+    rows, comments = dict(table.rows()), table.comment_columns(settings.comments_column)
     dealt_rows = [row for row, name in rows.items() if submission_key(name) in dealt_ids]
     for row, name in rows.items():
         if row not in dealt_rows and not settings.keeps(name):
@@ -66,7 +68,8 @@ def entries_of(
         scores = frozenset((h, rating(c) or c) for h, c in cells.items() if c is not None)
         remark = _under_conflict(table, row)
         is_declared = _declares_conflict(remark, settings)
-        entry = Entry(copy, row, name, scores, is_declared is not False)
+        has_comment = comment_in_row(table.sheet, row, comments) is not None
+        entry = Entry(copy, row, name, scores, is_declared is not False, has_comment)
         if is_declared is None and scores:
             findings.append(_conflict_or_remark(entry, remark))
         if scores or entry.declares_conflict:

@@ -8,7 +8,7 @@ release must go on reading them.
     Score each team from 1 (worst) to 5 (best) ...
     xlcal score sheet   1       {"deal": ...}        hidden: the format, and a `Handout` as JSON
 
-    Submission          Title   Idea   Demo   Conflict
+    Submission          Title   Idea   Demo   Conflict   Comment
 """
 
 import hashlib
@@ -19,7 +19,9 @@ from itertools import islice
 from pathlib import Path
 
 from xlcal.reading.clean.identities import submission_key
+from xlcal.reading.layout import CommentColumn
 from xlcal.reading.raw import Person
+from xlcal.reading.tables.comments import stored_comment_columns
 from xlcal.scale import folded, parse_scale
 from xlcal.sheets.cells import Cell, Position, Sheet
 from xlcal.sheets.values import label, number
@@ -28,7 +30,8 @@ Pair = tuple[str, str]  # the names of a reviewer and a submission
 
 FORMAT = 1
 MARKER = "xlcal score sheet"
-REVIEWER, SUBMISSION, SCORE, CONFLICT = "Reviewer", "Submission", "Score", "Conflict"
+REVIEWER, SUBMISSION, SCORE = "Reviewer", "Submission", "Score"
+CONFLICT, COMMENT = "Conflict", "Comment"
 
 _CELL_LENGTH = 30_000  # Excel holds 32,767 characters in a cell
 _TOP_ROWS = 20  # room for rows that a reviewer or a program inserted
@@ -46,11 +49,14 @@ class Handout:
     email: str = ""
     most_reviews: int | None = None
     # By id, each with its "title" and "track" where they are known. Early sheets have "cost" too.
+    # Any other key is a heading that says where to find it, such as "Table".
     submissions: dict[str, dict[str, str]] = field(default_factory=dict)
     # As digests, so that a later round can respect them and yet no sheet names others' work.
     conflicts: list[str] = field(default_factory=list)
     # Likewise, in a later round: what the reviewer was given before, which tells the event.
     earlier: list[str] = field(default_factory=list)
+    # Whether it says that authors will read Comment. On an early sheet, that is the reviewer's own.
+    has_comments: bool = False
 
     @property
     def is_extra(self) -> bool:
@@ -93,6 +99,12 @@ class ScoreSheet:
 
     def cell(self, row: int, heading: str) -> Cell:
         return self.sheet.rows[row].get(self.columns.get(heading, 0))
+
+    def comment_columns(self, wanted: str | None) -> tuple[CommentColumn, ...]:
+        scores = {self.columns[heading] for heading in self.handout.score_headings}
+        headings = {n: c for n, c in self.sheet.rows[self.heading_row].items() if n not in scores}
+        own = self.columns.get(self.handout.heading(COMMENT)) if self.handout.has_comments else None
+        return stored_comment_columns(headings, own, wanted)
 
     def rows(self) -> Iterator[tuple[int, str]]:
         """Each row that names a submission or holds a score, in whatever order they now stand."""
@@ -227,7 +239,7 @@ def _with_table(sheet: Sheet, handout: Handout) -> ScoreSheet | None:
     for row, cells in sheet.rows.items():
         found = {folded(label(cell)): column for column, cell in reversed(cells.items())}
         if all(folded(heading) in found for heading in needed):
-            headings = [*needed, handout.heading(CONFLICT)]
+            headings = [*needed, handout.heading(CONFLICT), handout.heading(COMMENT)]
             columns = {text: found[folded(text)] for text in headings if folded(text) in found}
             return ScoreSheet(sheet, handout, person, row, columns)
     return None
