@@ -56,6 +56,7 @@ _EDITS = {
 SETTINGS_ROWS = {
     **{name: name.capitalize() for name in ("accept", "budget", "prizes", "scale", "method")},
     "minimum": "Minimum",
+    "comments_column": "Comments column",
     "discuss": "Agenda length",
 }
 IN_SETTINGS = " in the result's Settings"

@@ -50,6 +50,26 @@ def against_export(entries: Entries, panel: Panel, clashes: Clashes) -> Entries:
     return replace(entries, overruled=overruled)
 
 
+def with_edited_comments(run: Reopened, clashes: Clashes) -> Reopened:
+    """The chair's wording lasts until the reviewer changes theirs, and then the chair is asked."""
+    panel, edits = run.reading.panel, []
+    comments = dict(panel.comments)
+    for edit in run.copy.entries.comments:
+        (who, name), now = edit.pair, comments.get(edit.pair)
+        if now not in (None, edit.typed, edit.original):
+            if clashes.takes_theirs(
+                f"{who}'s comment on {name}", "your wording", "a new one", name
+            ):
+                continue
+            edit = edit._replace(original=now)
+        comments[edit.pair] = edit.typed
+        edits.append(edit)
+    return run._replace(
+        copy=replace(run.copy, entries=replace(run.copy.entries, comments=edits)),
+        reading=replace(run.reading, panel=replace(panel, comments=comments)),
+    )
+
+
 def _with_awards(entries: Entries, run: Reopened) -> Entries:
     """Read the column Awarded. With no budget it is merely carried over."""
     cells, costs = entries.added.get(AWARDED, {}), run.reading.panel.costs

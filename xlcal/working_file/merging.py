@@ -10,7 +10,7 @@ from xlcal.messages import listed
 from xlcal.reading.receipt import Pair
 from xlcal.report.history import checksums_seen, joined_histories
 from xlcal.report.ledger import Ledger
-from xlcal.report.workbook.entries import AWARDED, AddedCell, Entries
+from xlcal.report.workbook.entries import AWARDED, AddedCell, EditedComment, Entries
 from xlcal.report.workbook.settings_sheet import ANSWERS, ROWS, setting_cells
 from xlcal.scale import folded
 from xlcal.settings import KINDS_OF_CUT, Options, settings_from
@@ -31,7 +31,7 @@ _SETTINGS = {
     **{
         f"the setting {row.label}": (name,)
         for name, row in ROWS.items()
-        if name not in KINDS_OF_CUT
+        if name not in (*KINDS_OF_CUT, *ABOUT_THE_FILE)
     },
 }
 _ABOUT_REVIEWS = Outcomes("Your copy's reviews count.", "Their copy's reviews count.")
@@ -221,7 +221,18 @@ def _merged_entries(mine: Entries, theirs: Entries, clashes: Clashes) -> Entries
         meanings,
         [*mine.taken_back, *theirs.taken_back],
         {**theirs.overruled, **mine.overruled},
+        _merged_comments(mine, theirs, clashes),
     )
+
+
+def _merged_comments(mine: Entries, theirs: Entries, clashes: Clashes) -> list[EditedComment]:
+    edits = {each.pair: each for each in mine.comments}
+    for other in theirs.comments:
+        (who, name), own = other.pair, edits.setdefault(other.pair, other)
+        what = f"{who}'s comment on {name}"
+        if own.typed != other.typed and clashes.takes_theirs(what, "your wording", "theirs", name):
+            edits[other.pair] = other
+    return list(edits.values())
 
 
 def _merged_columns(

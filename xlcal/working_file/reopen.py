@@ -77,7 +77,9 @@ def reopened(
             if request.add
             else _with_export(copy, request, first)
         )
-    if in_vain := [Option(name) for name in ABOUT_THE_FILE if name in request.given]:
+    if in_vain := [
+        Option(name) for name in ABOUT_THE_FILE if name in request.given | copy.typed_options
+    ]:
         raise InputError(
             "Only the reviews as they were read are in {name}. For {options}, give the file of "
             "reviews as well.",

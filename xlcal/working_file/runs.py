@@ -19,7 +19,12 @@ from xlcal.safe_write import is_same_file
 from xlcal.settings import Options, Settings
 from xlcal.sheets.cells import Source
 from xlcal.sheets.values import label
-from xlcal.working_file.carry_over import against_export, carried_over, with_remarks
+from xlcal.working_file.carry_over import (
+    against_export,
+    carried_over,
+    with_edited_comments,
+    with_remarks,
+)
 from xlcal.working_file.clashes import Clashes, Outcomes
 from xlcal.working_file.merging import merged
 from xlcal.working_file.reopen import Reopened, Request, reopened
@@ -165,12 +170,13 @@ def _process(request: Request, target: Path, progress: Progress) -> Output:
 def _ranked(
     run: Reopened, request: Request, inputs: list[Source], kept_as: Path, progress: Progress
 ) -> Output:
-    entries = against_export(run.copy.entries, run.reading.panel, request.clashes)
+    settled = with_edited_comments(run, request.clashes)
+    entries = against_export(settled.copy.entries, run.reading.panel, request.clashes)
     request.clashes.ask(
         run.copy.stored.path.name, request.file_names or "the export that it was made from"
     )
     progress(f"Calibrating {counted(len(run.reading.reviews.score), 'review')}")
-    settled = run._replace(copy=replace(run.copy, entries=entries))
+    settled = settled._replace(copy=replace(run.copy, entries=entries))
     return replace(carried_over(settled, inputs, request.clashes, kept_as), replaces=run.copy)
 
 

@@ -64,6 +64,7 @@ def _loses_something(output: Output, target: Path) -> bool:
     return not (
         earlier.entries.cells() <= entries.cells()
         and earlier.entries.meanings.keys() <= entries.meanings.keys()
+        and len(earlier.entries.comments) <= len(entries.comments)
         and earlier.ledger.by_pair().keys() <= now.by_pair().keys()
         and dict(earlier.ledger.corrections).keys() <= dict(now.corrections).keys()
     )

@@ -16,6 +16,7 @@ from xlcal.working_file import ledger
 from xlcal.working_file.clashes import Clashes, Outcomes
 from xlcal.working_file.same_panel import Match
 from xlcal.working_file.stored_result import StoredResult
+from xlcal.working_file.typed.comments import edited_comments
 from xlcal.working_file.typed.entries import read_entries
 from xlcal.working_file.typed.reviews import with_typed_reviews
 from xlcal.working_file.typed.settings import typed_meanings, typed_options
@@ -27,7 +28,8 @@ DROPS = ("drop_reviewers", "drop_submissions")
 ABOUT_THE_FILE = (
     *("sheet", "range", "each_sheet", "reviewers_in", "ignore", "reviewer_column"),
     *("submission_column", "score_column", "criterion_column", "confidence_column"),
-    *("title_column", "track_column", "cost_column", "repeats", "encoding", "where"),
+    *("title_column", "track_column", "cost_column", "comments_column"),
+    *("repeats", "encoding", "where"),
     *POINTING_OPTIONS,
 )
 _IF_ANOTHER = Outcomes(
@@ -49,7 +51,12 @@ class WorkingCopy:
     @property
     def is_worked_in(self) -> bool:
         """Whether it is more than what its input would give again."""
-        has_entries = self.entries.finals or self.entries.added or self.entries.meanings
+        has_entries = (
+            self.entries.finals
+            or self.entries.added
+            or self.entries.meanings
+            or self.entries.comments
+        )
         return bool(
             has_entries or self.typed_options or self.ledger.corrections or self.ledger.added
         )
@@ -92,6 +99,9 @@ class WorkingCopy:
                 added={heading: rekeyed(own) for heading, own in entries.added.items()},
                 titles=rekeyed(entries.titles),
                 overruled=rekeyed(entries.overruled),
+                comments=[
+                    each._replace(pair=match.new_pair(each.pair)) for each in entries.comments
+                ],
             ),
             options=options,
         )
@@ -134,7 +144,9 @@ def opened(stored: StoredResult, given: Mapping[str, Any], has_files: bool = Fal
         if by_option.isdisjoint((folded(name), folded(titles.get(name, name))))
     }
     reviews = replace(reviews, facts=replace(reviews.facts, withdrawn=withdrawn))
-    entries = replace(read_entries(stored), meanings=typed_meanings(stored))
+    entries = replace(
+        read_entries(stored), meanings=typed_meanings(stored), comments=edited_comments(stored)
+    )
     return WorkingCopy(stored, record, reviews, entries, options, typed, record.history)
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from xlcal.decisions.finals import FinalDecision, Finals, Meanings
+from xlcal.panel import Comment
+from xlcal.reading.receipt import Pair
 from xlcal.report.tables import Column, Table, Value, text_column
 from xlcal.report.workbook.page import Accents
 from xlcal.results import Result
@@ -33,6 +35,12 @@ class AddedCell(NamedTuple):
         return label(self.value)
 
 
+class EditedComment(NamedTuple):
+    pair: Pair
+    typed: Comment
+    original: Comment
+
+
 @dataclass(frozen=True)
 class Entries:
     """By a submission's id, whether or not it is still among the reviews."""
@@ -45,6 +53,7 @@ class Entries:
     overruled: Mapping[str, str] = field(
         default_factory=dict
     )  # an export's, where the chair's stand
+    comments: Sequence[EditedComment] = ()
 
     def of(self, submission: str) -> FinalDecision:
         return self.finals.get(submission, _NOTHING)

@@ -14,6 +14,7 @@ from xlcal.report.checksums import Checksum
 from xlcal.report.history import Run
 from xlcal.report.ledger import Ledger, anonymous_ledger, ledger_of
 from xlcal.report.styles import Styles, put
+from xlcal.report.workbook.entries import EditedComment
 from xlcal.results import Result
 from xlcal.settings import Settings, as_option
 
@@ -53,6 +54,7 @@ class Record:
     meanings: dict[str, Meaning] = field(default_factory=dict)
     taken_back: list[str] = field(default_factory=list)
     overruled: dict[str, str] = field(default_factory=dict)
+    comments: list[EditedComment] = field(default_factory=list)
     # What xlcal wrote on the other sheets, to tell it from what the chair typed.
     headings: dict[str, list[str]] = field(default_factory=dict)  # by sheet, of submissions' tables
     review_headings: dict[str, str] = field(default_factory=dict)  # by key

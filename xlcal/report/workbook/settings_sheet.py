@@ -67,6 +67,11 @@ ROWS = {
         "The least plain mean that may be accepted: 4, or for a criterion Ethics=3, or both, as in "
         "4,Ethics=3. With no cut above, it is a pass mark.",
     ),
+    "comments_column": SettingRow(
+        "Comments column",
+        "The heading, in your file of reviews, of the comments that the authors may read. After "
+        "changing it, update with that file.",
+    ),
 }
 
 _WIDTHS = (30, 24, 84)
@@ -93,6 +98,7 @@ def setting_cells(settings: Settings) -> dict[str, Value]:
         "discuss": settings.discuss,
         "method": settings.method,
         "minimum": as_option(settings.minimum),
+        "comments_column": settings.comments_column,
     }
 
 

@@ -77,6 +77,7 @@ def _record(result: Result, entries: Entries, pages: dict[str, Page]) -> Record:
         meanings=dict(entries.meanings),
         taken_back=list(entries.taken_back),
         overruled=dict(entries.overruled),
+        comments=list(entries.comments),
         headings=headings,
         review_headings={column.key: column.heading for column in reviews},
         filled_in=filled_in(result, entries),

@@ -11,7 +11,7 @@ from xlcal.report.checksums import FORMULA, checksum, is_among
 from xlcal.report.workbook.entries import SUBMISSION
 from xlcal.report.workbook.record import RECORD
 from xlcal.report.workbook.settings_sheet import SETTINGS
-from xlcal.report.workbook.table_sheets import AGENDA, REVIEWS
+from xlcal.report.workbook.table_sheets import AGENDA, COMMENTS, REVIEWS
 from xlcal.sheets.cells import Cell, Sheet, column_letters
 from xlcal.sheets.headed_table import table_under, unescaped
 from xlcal.working_file import earlier_formats
@@ -59,7 +59,10 @@ def _edits(stored: StoredResult, sheet: Sheet, typed: TypedTable | None) -> Iter
     """The columns whose checksum is none that xlcal wrote, apart from those that are kept."""
     top, kept = (typed.table.top, set(typed.headings)) if typed else (0, set())
     if sheet.name == REVIEWS and (table := table_under(sheet, SUBMISSION)):
-        kept = {table.column(heading) or 0 for heading in stored.record.review_headings.values()}
+        kept = {
+            table.column(heading) or 0
+            for heading in (*stored.record.review_headings.values(), *COMMENTS.values())
+        }
     elif sheet.name == SETTINGS:
         kept = {1, 2}
     # What stands above a table has checksums of its own.

@@ -95,7 +95,7 @@ def _option(name: str, sheet: Sheet, row: int, column: int) -> Any:
 def _parsed(name: str, cell: Cell) -> Any:
     if name == "accept":
         return accept_option(cell)
-    if name in ("prizes", "minimum"):
+    if name in ("prizes", "minimum", "comments_column"):
         return label(cell)
     if name == "budget":
         return amount.value if (amount := amounts([cell])[0]) else label(cell)
