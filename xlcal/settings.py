@@ -208,6 +208,12 @@ class Settings:
         return replace(self, **_parsed(dict(options)))
 
     @property
+    def named_criteria(self) -> set[str]:
+        """The headings, folded, that an option takes for criteria."""
+        names = [name for name, _ in (*self.criteria, *self.minimum)]
+        return {folded(name) for name in (*names, *(each.track for each in self.prizes)) if name}
+
+    @property
     def cuts_asked_for(self) -> list[str]:
         return [name for name in KINDS_OF_CUT if getattr(self, name) not in (None, ())]
 

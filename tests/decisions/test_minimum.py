@@ -94,3 +94,9 @@ def test_a_tie_for_a_special_prize_is_too_close_to_call():
     [prize] = rubric([row for row in ROWS if row[1] != "E"], prizes="Ethics=1").special_prizes
     assert {(p.submission, *p.too_close_to) for p in prize.places} <= {("A", "D"), ("D", "A")}
     assert prize.places
+
+
+@pytest.mark.parametrize("options", [{"criteria": "Impact,Ethics"}, {}])
+def test_a_criterion_on_which_all_reviewers_agree_is_read_once_it_is_named(options):
+    result = xlcal.rank_grid(ROWS, minimum="Ethics=3", scale="0:10", **options)
+    assert accepted(result) == "ACDEF"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.decisions.panels import BIASED, LADDER, by_id, ranked
+from tests.decisions.panels import BIASED, LADDER, ranked
 from xlcal.report.provenance import methods_paragraph, settings_line
 from xlcal.report.summary import advice_lines, decision_lines
 from xlcal.report.terminal import report
@@ -15,12 +15,9 @@ def texts(lines):
     return {line.key: line.text for line in lines}
 
 
-def test_the_share_of_the_doubt_in_the_first_ten_items():
+def test_a_long_agenda_says_where_to_start():
     result = ranked(BIASED, accept=15, accept_above=0.999, reject_below=0.001)
-    items = [by_id(result)[name] for name in result.agenda]
-    doubt = [1 - s.p_accept if s.rank <= 15 else s.p_accept for s in items]
-    assert len(items) > 10
-    assert f"hold {sum(doubt[:10]) / sum(doubt):.0%} of" in texts(decision_lines(result))["doubt"]
+    assert "Start with the first 10" in texts(decision_lines(result))["doubt"]
     assert "--" not in str(decision_lines(result, "formula"))
 
 

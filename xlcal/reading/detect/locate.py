@@ -297,12 +297,10 @@ class Locator:
         if stated := self.table.stated.labels.get(role):
             return stated
         parts = tuple(part for axis in self.proposal.axes[role] for part in self._axis_label(axis))
-        is_in_slots = (
-            role == CRITERION
-            and self.proposal.choice.has_criteria
-            and self.proposal.structure.slots
-        )
-        return parts + (self._heading_label() if is_in_slots else ())
+        # Headings that are no axis of their own, as within slots, still name the criteria.
+        is_unlabelled = self.proposal.structure.slots or not parts
+        needs_headings = role == CRITERION and self.proposal.choice.has_criteria and is_unlabelled
+        return parts + (self._heading_label() if needs_headings else ())
 
     def _axis_label(self, axis: Axis) -> Label:
         structure = self.proposal.structure

@@ -34,7 +34,7 @@ from xlcal.reading.vocabulary.headings import matches, mentions, plain
 from xlcal.reading.vocabulary.scores import confidence_value
 from xlcal.reading.vocabulary.systems import System
 from xlcal.reading.vocabulary.weights import criteria_option, weighted
-from xlcal.scale import Scale
+from xlcal.scale import Scale, folded
 from xlcal.settings import Settings
 from xlcal.sheets.values import number
 
@@ -106,6 +106,8 @@ class Evidence:
 
     def varies(self, column: Line) -> bool:
         """As a judgement does, unlike a team's booth, a judge's table or a row's number."""
+        if folded(weighted(column.heading).name) in self.settings.named_criteria:
+            return True
         is_serial = len(column.sample) >= BEYOND_CHANCE and column.counts_up
         return not is_serial and self.agreed(column) < BEYOND_CHANCE
 
