@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from xlcal.cli.options import PATH, GroupedCommand, ranking_options
+from xlcal.cli.tuning import tune_for_one_run
 
 
 @click.command(cls=GroupedCommand)
@@ -23,6 +24,7 @@ def process(files: tuple[Path, ...], output: Path | None, **options: Any) -> Non
     xlcal process scores.csv --scale=-3:3 --accept 25% -o ranking.xlsx
     xlcal process judges --criteria "Idea=2,Demo,Pitch" --prizes 3
     """
+    tune_for_one_run()
     from xlcal.cli.run import Run  # slow to import
     from xlcal.working_file.runs import default_output
 

@@ -1,7 +1,5 @@
 """One run of `process` or `update`: check the names, read, rank, write, and say what happened."""
 
-import atexit
-import gc
 import os
 import time
 from functools import partial
@@ -33,10 +31,6 @@ class Run:
         self.letters: Path | None = options.pop("letters")
         self.options = options
         self._start, self._is_large = time.monotonic(), False
-        # Millions of small objects and no cycles: collecting them would take a fifth of the time.
-        gc.disable()
-        atexit.register(gc.freeze)  # or Python would collect once more on its way out
-        click.get_current_context().call_on_close(gc.enable)
 
     def run(self, result: Path | None = None) -> None:
         """Update `result`, if one is given."""

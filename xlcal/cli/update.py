@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from xlcal.cli.options import PATH, GroupedCommand, ranking_options
+from xlcal.cli.tuning import tune_for_one_run
 
 
 @click.command(cls=GroupedCommand)
@@ -31,6 +32,7 @@ def update(
     xlcal update mine.xlsx theirs.xlsx
     xlcal update reviews.calibrated.xlsx --hotcrp decisions.csv
     """
+    tune_for_one_run()
     from xlcal.cli.run import Run  # slow to import
     from xlcal.working_file.runs import copy_name
 

@@ -76,8 +76,8 @@ def extract(table: LocatedTable) -> tuple[RawReviews, list[Finding]]:
     is_kept = is_named & at.is_filled if layout.is_crossed else is_named
     if not layout.is_crossed:
         labelled = passes & ((cells.reviewer_name != "") | (cells.submission_name != ""))
-        unscored = np.setdiff1d(at.row[labelled], at.row[is_kept | is_given])
-        findings.append(Skipped("without a score", len(unscored)))
+        is_in_scored_row = np.isin(at.row, at.row[is_kept | is_given])
+        findings.append(Skipped("without a score", _count(at.row[labelled & ~is_in_scored_row])))
 
     listed = cells.only(passes)
     raw = RawReviews(
@@ -89,7 +89,7 @@ def extract(table: LocatedTable) -> tuple[RawReviews, list[Finding]]:
             _description(at, line, np.where(passes, cells.submission_name, ""))
             for line in layout.describing
         ],
-        has_blanks=at.is_filled.sum() < len(np.unique(at.row)) * len(np.unique(at.column)),
+        has_blanks=at.is_filled.sum() < _count(at.row) * _count(at.column),
     )
     return raw, findings
 
@@ -234,13 +234,16 @@ def _passing(at: Positions, layout: Layout) -> tuple[Bools, list[Finding]]:
         fails = passes & ~holds(test.passes, cells)
         reason = f"where '{test.heading}' is {'not ' * test.must_equal}'{test.value}'"
         lost = fails & at.is_filled
-        findings.append(Skipped(reason, int(lost.sum()) if layout.is_crossed else _rows(at, lost)))
+        findings.append(
+            Skipped(reason, int(lost.sum()) if layout.is_crossed else _count(at.row[lost]))
+        )
         passes &= ~fails
     return passes, findings
 
 
-def _rows(at: Positions, chosen: Bools) -> int:
-    return len(np.unique(at.row[chosen]))
+def _count(lines: Ints) -> int:
+    """Count the different rows, or columns, among these."""
+    return int(np.count_nonzero(np.bincount(lines)))
 
 
 def _unnamed(

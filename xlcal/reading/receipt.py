@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -108,19 +109,19 @@ class Reading:
     def reviews(self) -> Reviews:
         return self.panel.reviews
 
-
-def all_reviews(reading: Reading) -> list[Review]:
-    """List those that count, and then those that were dropped."""
-    reviews = reading.reviews
-    stated = reviews.confidence
-    criteria = [map(unless_nan, criterion.score.tolist()) for criterion in reading.panel.criteria]
-    counted = map(
-        Review,
-        map(reviews.reviewers.__getitem__, reviews.reviewer.tolist()),
-        map(reviews.submissions.__getitem__, reviews.submission.tolist()),
-        reviews.score.tolist(),
-        repeat(None) if stated is None else map(unless_nan, stated.tolist()),
-        zip(*criteria, strict=True) if criteria else repeat(()),
-        reading.places or repeat(""),
-    )
-    return [*counted, *reading.dropped]
+    @cached_property
+    def all_reviews(self) -> tuple[Review, ...]:
+        """The reviews that count, and then those that were dropped."""
+        reviews = self.reviews
+        stated = reviews.confidence
+        criteria = [map(unless_nan, criterion.score.tolist()) for criterion in self.panel.criteria]
+        counted = map(
+            Review,
+            map(reviews.reviewers.__getitem__, reviews.reviewer.tolist()),
+            map(reviews.submissions.__getitem__, reviews.submission.tolist()),
+            reviews.score.tolist(),
+            repeat(None) if stated is None else map(unless_nan, stated.tolist()),
+            zip(*criteria, strict=True) if criteria else repeat(()),
+            self.places or repeat(""),
+        )
+        return *counted, *self.dropped

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from xlcal.panel import Comment
 from xlcal.reading.findings import Assumption
-from xlcal.reading.receipt import Pair, Pointed, Reading, Review, SheetAsRead, all_reviews
+from xlcal.reading.receipt import Pair, Pointed, Reading, Review, SheetAsRead
 from xlcal.scale import Scale
 from xlcal.sheets.cells import Source
 
@@ -83,7 +83,7 @@ class Ledger:
 def ledger_of(reading: Reading) -> Ledger:
     panel, receipt, reviews = reading.panel, reading.receipt, reading.reviews
     return Ledger(
-        reviews=all_reviews(reading)[: len(reviews.score)],
+        reviews=list(reading.all_reviews[: len(reviews.score)]),
         scale=reviews.scale,
         facts=Facts(
             submissions=list(reviews.submissions),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from xlcal.messages import Fix, Message, Option, Step, counted, flag
 from xlcal.panel import Panel
 from xlcal.reading.findings import Assumption
-from xlcal.reading.receipt import Receipt, all_reviews
+from xlcal.reading.receipt import Receipt
 from xlcal.results import Result
 from xlcal.scale import Scale
 
@@ -68,7 +68,7 @@ def receipt_lines(result: Result) -> list[ReceiptLine]:
 def corrections(result: Result) -> list[dict[str, Any]]:
     """List the scores that the chair typed, changed or deleted. None is no score."""
     reading = result.reading
-    scores = {each.pair: each.score for each in all_reviews(reading)} if reading.originals else {}
+    scores = {each.pair: each.score for each in reading.all_reviews} if reading.originals else {}
     return [
         {
             "reviewer": pair[0],

@@ -73,7 +73,7 @@ class Sheet:
 
     @cached_property
     def width(self) -> int:
-        return max(map(max, self.rows.values()), default=0)
+        return max(set().union(*self.rows.values()), default=0)
 
     def row_numbers(self, top: int, bottom: int) -> list[int]:
         """Of the rows that hold something."""
@@ -82,7 +82,12 @@ class Sheet:
 
     def rows_in(self, area: Area) -> dict[int, Row]:
         top, left, bottom, right = area
-        rows = {number: self.rows[number] for number in self.row_numbers(top, bottom)}
+        numbers = self.row_numbers(top, bottom)
+        rows = (
+            self.rows.copy()
+            if len(numbers) == len(self.rows)
+            else {n: self.rows[n] for n in numbers}
+        )
         if left == 1 and right >= self.width:
             return rows
         if left == right:

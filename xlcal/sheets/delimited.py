@@ -5,6 +5,7 @@ import io
 import re
 from collections import deque
 from collections.abc import Iterator
+from sys import intern
 
 from xlcal.notices import InputError
 from xlcal.sheets.cells import Row, Sheet
@@ -24,7 +25,8 @@ def read_delimited(text: str) -> Sheet:
     rows: dict[int, Row] = {}
     widths: deque[int] = deque(maxlen=4)
     for line, record in enumerate(_records(text, separator), 1):
-        row: Row = {column: cell for column, cell in enumerate(record, 1) if cell.strip()}
+        # Names repeat, and one copy of each is smaller and quicker to compare.
+        row: Row = {column: intern(cell) for column, cell in enumerate(record, 1) if cell.strip()}
         if row:
             rows[line] = row
         widths.append(len(record))

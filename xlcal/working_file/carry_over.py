@@ -23,8 +23,6 @@ from xlcal.working_file.clashes import Clashes
 from xlcal.working_file.merging import choices, taken_back
 from xlcal.working_file.reopen import Reopened, is_reversed
 from xlcal.working_file.saving import Output
-from xlcal.working_file.typed.entries import without_final_cell
-from xlcal.working_file.typed.leftovers import leftovers
 from xlcal.working_file.working_copy import WorkingCopy
 
 
@@ -163,7 +161,7 @@ def _about_entries(entries: Entries, result: Result) -> Iterator[Notice]:
 
 
 def _about_deleted_cells(copy: WorkingCopy, result: Result, kept_as: Path) -> Iterator[Notice]:
-    deleted = set(without_final_cell(copy.stored))
+    deleted = set(copy.without_final_cell)
     if deleted == copy.stored.record.standings.keys():
         yield warning(
             "The earlier result had no column {heading!r} on a sheet {sheet}, so the final "
@@ -201,10 +199,10 @@ def _about_the_rest(copy: WorkingCopy, run: Reopened, kept_as: Path) -> Iterator
             code="renumbered",
             moved=moved,
         )
-    if not run.settings.anonymous and (left := leftovers(copy.stored)):
+    if not run.settings.anonymous and copy.leftovers:
         yield warning(
             "Not carried over: {left:30}. {kept} still has all of it.",
             code="not_carried_over",
-            left=left,
+            left=copy.leftovers,
             kept=kept_as.name,
         )

@@ -61,6 +61,10 @@ class StoredResult:
     def sheets(self) -> dict[str, Sheet]:
         return self._parsed(None)
 
+    def forget_sheets(self) -> None:
+        """Free the parsed cells, which for a large result take as much memory as all the rest."""
+        vars(self).pop("sheets", None)
+
     def _parsed(self, names: set[str] | None) -> dict[str, Sheet]:
         from xlcal.sheets.formats.xlsx import read_xlsx  # openpyxl is slow to import
 

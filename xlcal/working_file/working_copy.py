@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast
 
+from xlcal.messages import Message
 from xlcal.notices import InputError
 from xlcal.reading.layout import POINTING_OPTIONS
 from xlcal.report.history import Run
@@ -17,7 +18,8 @@ from xlcal.working_file.clashes import Clashes, Outcomes
 from xlcal.working_file.same_panel import Match
 from xlcal.working_file.stored_result import StoredResult
 from xlcal.working_file.typed.comments import edited_comments
-from xlcal.working_file.typed.entries import read_entries
+from xlcal.working_file.typed.entries import read_entries, without_final_cell
+from xlcal.working_file.typed.leftovers import leftovers
 from xlcal.working_file.typed.reviews import with_typed_reviews
 from xlcal.working_file.typed.settings import typed_meanings, typed_options
 
@@ -47,6 +49,8 @@ class WorkingCopy:
     options: dict[str, Any]
     typed_options: dict[str, Any]  # those of them that are new since the last run; "" if cleared
     history: list[Run]
+    without_final_cell: list[str]  # the ids, as stored, whose cell for a decision was deleted
+    leftovers: list[Message]  # what the chair did to it that the next result will not hold
 
     @property
     def is_worked_in(self) -> bool:
@@ -147,7 +151,11 @@ def opened(stored: StoredResult, given: Mapping[str, Any], has_files: bool = Fal
     entries = replace(
         read_entries(stored), meanings=typed_meanings(stored), comments=edited_comments(stored)
     )
-    return WorkingCopy(stored, record, reviews, entries, options, typed, record.history)
+    deleted, left = without_final_cell(stored), leftovers(stored)
+    stored.forget_sheets()
+    return WorkingCopy(
+        stored, record, reviews, entries, options, typed, record.history, deleted, left
+    )
 
 
 def combined(earlier: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from xlcal.methods.combined.hyperparameters import (
     first_hyperparameters,
     next_hyperparameters,
 )
-from xlcal.methods.combined.kinds import kind_chances
+from xlcal.methods.combined.kinds import kind_chances, kinds_of_panel
 from xlcal.methods.combined.observations import Observations
 from xlcal.methods.combined.regression import Normal, Regressions, fit_regressions
 from xlcal.reviews import Floats
@@ -72,12 +72,12 @@ def propagate(data: Observations, pile_strength: Floats) -> Posterior:
     hyper = first_hyperparameters(data, float(pile_strength.var()))
     tau = np.full(len(data.score), 1 / (hyper.noise_variance + hyper.offset_variance))
     sites = Sites(tau, tau * (data.score - hyper.centre))
-    fits, last = None, None
+    panels, fits, last = kinds_of_panel(), None, None
     for sweep in range(1, _most_sweeps(len(data.score)) + 1):
         prior = hyper.quality_prior(pile_strength)
         cavity = sites.cavity(data, prior)
         fits = fit_regressions(data, hyper.reviewer_prior(data), cavity, fits)
-        kinds = kind_chances(data, fits.log_evidence)
+        kinds = kind_chances(data, fits.log_evidence, panels)
         sites = match_moments(fits, data.of_reviewer(kinds), cavity).damped(sites)
         quality = sites.posterior(data, prior)
         hyper, drift = next_hyperparameters(hyper, data, fits, kinds, quality, pile_strength)

@@ -15,19 +15,21 @@ from xlcal.reviews import Floats
 # Rows, in any array that has one for each kind.
 CAREFUL, NOISIEST, CARELESS = slice(-1), -2, -1
 
+PanelKinds = tuple[Floats, Floats]
+
 
 def noise_levels() -> Floats:
     """A column, with a row for each careful kind."""
     return np.array(constants.NOISE_LEVELS)[:, None]
 
 
-def kind_chances(data: Observations, log_evidence: Floats) -> Floats:
+def kind_chances(data: Observations, log_evidence: Floats, panels: PanelKinds) -> Floats:
     """A row for each kind, and a column for each reviewer.
 
     Giving everything the same score can look very consistent, but it earns no extra trust.
     """
     is_steady = np.vstack([noise_levels() < 1, [False]])
-    chances = _posterior(np.where(is_steady & (data.repeats > 0), -np.inf, log_evidence))
+    chances = _posterior(np.where(is_steady & (data.repeats > 0), -np.inf, log_evidence), panels)
     trust = constants.TRUST_KEPT**data.repeats
     chances *= trust
     chances[CARELESS] += 1 - trust
@@ -42,21 +44,21 @@ def kind_chances_without(data: Observations, chances: Floats, log_likelihood: Fl
 
 def evidence_of_unequal_reliability(log_evidence: Floats) -> float:
     """The log Bayes factor of all other kinds of panel against the first, where all are alike."""
-    mixes, prior = _kinds_of_panel()
+    mixes, prior = kinds_of_panel()
     of_panel = np.log(mixes @ np.exp(log_evidence - log_evidence.max(axis=0))).sum(axis=1)
     return float(logsumexp(of_panel[1:], b=prior[1:] / prior[1:].sum()) - of_panel[0])
 
 
-def _posterior(log_evidence: Floats) -> Floats:
+def _posterior(log_evidence: Floats, panels: PanelKinds) -> Floats:
     """P(kind | scores) = Σ P(panel | everyone's scores) · P(kind | panel, own scores)."""
-    mixes, prior = _kinds_of_panel()
+    mixes, prior = panels
     evidence = np.exp(log_evidence - log_evidence.max(axis=0))
     evidence_in_panel = mixes @ evidence
     panel_chances = softmax(np.log(evidence_in_panel).sum(axis=1) + np.log(prior))
     return evidence * ((mixes.T * panel_chances) @ (1 / evidence_in_panel))
 
 
-def _kinds_of_panel() -> tuple[Floats, Floats]:
+def kinds_of_panel() -> PanelKinds:
     """For each kind of panel, a row with its share of each kind of reviewer; and its chance."""
     spreads, shares = constants.NOISE_SPREADS, constants.CARELESS_SHARES
     careless = np.array(list(shares))[:, None]

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -71,8 +72,8 @@ def numbered(raw: RawReviews) -> tuple[Rosters, ScoreCells, list[Finding]]:
     is_typed_list &= all(sheet.origin != "entries" for sheet in raw.cells.sheets)
     cells, findings = _signed(raw) if is_typed_list else (raw.cells, [])
     who = list(zip(cells.reviewer_name.tolist(), cells.reviewer_key.tolist(), strict=True))
-    uses = Counter(raw.people) + Counter({Person(*key): n for key, n in Counter(who).items()})
-    people = reviewer_roster(uses)
+    uses = Counter(chain(raw.people, who))  # plain pairs are quicker to make, and equal a Person
+    people = reviewer_roster({Person(*pair): count for pair, count in uses.items()})
     submissions = submission_roster([*raw.submissions, *cells.submission_name.tolist()])
     if respelt := people.respelt + submissions.respelt:
         findings.append(
@@ -97,7 +98,8 @@ def _signed(raw: RawReviews) -> tuple[ScoreCells, list[Finding]]:
         lambda key: "" if key.lower() in NOBODY or is_mark(key) else key, cells.reviewer_key
     )
     is_anonymous = holds(lambda name: name.lower() in NOBODY, cells.reviewer_name)
-    signatures = set(zip(keys[~is_anonymous], cells.reviewer_name[~is_anonymous], strict=True))
+    is_signed = ~is_anonymous & (keys != "")
+    signatures = set(zip(keys[is_signed], cells.reviewer_name[is_signed], strict=True))
     if not raw.context.system.has_accounts and _share_a_key(signatures):
         keys = np.full(len(cells), "", dtype=object)
         findings.append(
@@ -128,9 +130,8 @@ def _share_a_key(signatures: set[tuple[str, str]]) -> bool:
     """As when a secretary enters everyone's forms. `A. Lee` and `Ann Lee` may be one person."""
     spellings = defaultdict(list)
     for key, name in signatures:
-        if key:
-            words = re.sub(rf"\b{PERSON}\b|\W", " ", folded(name)).split()
-            spellings[key.casefold()].append(set(words))
+        words = re.sub(rf"\b{PERSON}\b|\W", " ", folded(name)).split()
+        spellings[key.casefold()].append(set(words))
     return any(len(own) > 1 and not set.intersection(*own) for own in spellings.values())
 
 

@@ -13,6 +13,7 @@ from xlcal.notices import note, warning
 from xlcal.reading.findings import Assumption, Doubt, Finding, Offer, Skipped
 from xlcal.reading.raw import RawReviews, ScoreCells
 from xlcal.reading.tables.comments import joined_comment
+from xlcal.reviews import Ints
 from xlcal.scale import folded
 from xlcal.sheets.cells import Cell
 from xlcal.sheets.dates import moment
@@ -30,9 +31,10 @@ def without_repeats(
     losers: dict[int, int] = {}  # each with the cell that counts instead
     unsettled = []
     # A later review in one slot replaces the earlier, even if somebody else wrote it.
-    slots = np.where(cells.slot.astype(bool), cells.slot, np.arange(len(cells)))
-    for keys, averages in (((cells.submission, slots), False), ((cells.pair,), rule == "mean")):
-        for group in _groups([*keys, cells.criterion], losers):
+    in_slots = np.flatnonzero(cells.slot), (cells.submission, cells.slot), False
+    in_pairs = np.arange(len(cells)), (cells.pair,), rule == "mean"
+    for among, keys, averages in (in_slots, in_pairs):
+        for group in _groups(among, [*keys, cells.criterion], losers):
             given = [index for index in group if not math.isnan(values[index])] or group[:1]
             winner = given[-1]
             if averages:
@@ -63,12 +65,12 @@ def why_unscored(score: Cell) -> str:
     return f"marked '{mark}'" if mark else "without a score"
 
 
-def _groups(columns: list[np.ndarray], gone: Mapping[int, int]) -> list[list[int]]:
-    keys = list(zip(*(column.tolist() for column in columns), strict=True))
+def _groups(among: Ints, columns: list[np.ndarray], gone: Mapping[int, int]) -> list[list[int]]:
+    keys = list(zip(*(column[among].tolist() for column in columns), strict=True))
     if len(set(keys)) == len(keys):
         return []
     by_key = defaultdict(list)
-    for index, key in enumerate(keys):
+    for index, key in zip(among.tolist(), keys, strict=True):
         if index not in gone:
             by_key[key].append(index)
     return [group for group in by_key.values() if len(group) > 1]

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress, islice
+from itertools import compress, count, islice
 
 from xlcal.messages import Fix, Message
 from xlcal.notices import InputError
@@ -74,7 +74,7 @@ class Line:
 
     @cached_property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(for_each(label, list(self.cells.values()))))
+        return list(dict.fromkeys(map(self.labels.__getitem__, self.cells)))
 
     @cached_property
     def figures(self) -> dict[int, float]:
@@ -194,11 +194,11 @@ def pooled(tables: Sequence[Table], scale: Scale | None) -> Pool:
             line = Line(heading, [0] * len(tables), len(rows), scale)
             own[column] = columns.setdefault(key if position or shares_corner else corner, line)
             own[column].numbers[index] = column
-        positions = dict(zip(table.body, range(start, len(rows)), strict=False))
         filled = {column: line.cells for column, line in own.items()}
         for position, cells in enumerate(table.body.values(), start):
             for column, cell in cells.items():
                 filled[column][position] = cell
+        positions = dict(zip(table.body, count(start))) if table.sheet.merged else {}
         for (row, column), cell in table.sheet.merged.items():
             if row in positions and column in own:
                 own[column].merged[positions[row]] = cell
@@ -220,14 +220,14 @@ def _column_keys(table: Table) -> dict[int, tuple[str, int]]:
 def agreements(line: Line, ids: Sequence[str]) -> int | None:
     """Count how often the line says again what it said of an id. None if it ever says otherwise."""
     said: dict[str, Cell] = {}
-    count = 0
+    times = 0
     for position, cell in line.cells.items():
         if name := ids[position % len(ids)]:  # columns of one criterion may be stacked
             earlier = said.setdefault(name, cell)
             if earlier != cell and folded(label(earlier)) != folded(label(cell)):
                 return None
-            count += 1
-    return count - len(said)
+            times += 1
+    return times - len(said)
 
 
 def matching(lines: Iterable[Line], pattern: str) -> list[Line]:

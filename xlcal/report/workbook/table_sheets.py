@@ -7,7 +7,7 @@ from functools import partial
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from xlcal.reading.receipt import Pair, Review, all_reviews
+from xlcal.reading.receipt import Pair, Review
 from xlcal.report.history import Run
 from xlcal.report.styles import CUT_COLOUR, DECISION_FILLS, RULE, WARNING_FILL, Styles
 from xlcal.report.summary import qp_line
@@ -140,9 +140,10 @@ def add_reviewers(styles: Styles, result: Result) -> Page:
 def add_reviews(styles: Styles, result: Result) -> Page:
     """A review that the chair deleted keeps its row, with no score, so that it can be put back."""
     reading = result.reading
-    reviews, originals = all_reviews(reading), reading.originals
+    reviews, originals = reading.all_reviews, reading.originals
     kept = {review.pair for review in reviews} if originals else set()
-    rows = reviews[: len(reading.reviews.score)] + [
+    rows = list(reviews[: len(reading.reviews.score)])
+    rows += [
         _emptied(original) for pair, original in originals.items() if original and pair not in kept
     ]
     columns = [
@@ -161,14 +162,10 @@ def add_reviews(styles: Styles, result: Result) -> Page:
         heading = "Original score"
         columns.append(Column("original", heading, 12, "General", lambda r: scores.get(r.pair)))
     if result.counted_as:
-        figures = (
-            dict(zip(map(itemgetter(0, 1), rows), x.tolist(), strict=False))
-            for x in result.counted_as
-        )
-        counted, share = figures
+        counted, share = (dict(zip(rows, x.tolist(), strict=False)) for x in result.counted_as)
         columns += [
-            Column("counted", "Counted as", 11, "0.00", lambda review: counted.get(review[:2])),
-            Column("share", "Share of its score", 11, "0%", lambda review: share.get(review[:2])),
+            Column("counted", "Counted as", 11, "0.00", counted.get),
+            Column("share", "Share of its score", 11, "0%", share.get),
         ]
     if reading.reviews.confidence is not None:
         columns.append(Column("confidence", "Confidence", 14, "General", attrgetter("confidence")))

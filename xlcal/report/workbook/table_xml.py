@@ -7,14 +7,18 @@ a row would not grow with a note. This module holds all that we use of its inner
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from html import escape
+from io import BytesIO
 from typing import Any
-from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from xlsxwriter import Workbook
+from xlsxwriter.packager import Packager
 from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
 from xlcal.report.tables import Value
+from xlcal.sheets.values import for_each
 
 # Some phones' previews show only text from the workbook's shared list. The text of a longer table
 # stands in its cells, which is quicker to write, and lets a later run read one sheet alone.
@@ -23,6 +27,33 @@ LONG_TABLE = 2_000
 _LONGEST_TEXT = 32_767
 # What XML cannot hold, and the underscore of text that looks like the escape for such a character.
 _UNWRITABLE = r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
+
+
+class QuickWorkbook(Workbook):
+    """A workbook that is zipped into `target` at the quickest level, which XlsxWriter cannot set.
+
+    It is made in memory, so that no review is left behind in a temporary file.
+    """
+
+    def __init__(self, target: BytesIO) -> None:
+        super().__init__(BytesIO(), {"in_memory": True})
+        self._target = target
+
+    def _get_packager(self) -> Packager:
+        return _QuickPackager(self._target)
+
+
+class _QuickPackager(Packager):
+    def __init__(self, target: BytesIO) -> None:
+        super().__init__()
+        self._target = target
+
+    def _create_package(self) -> list[object]:
+        with ZipFile(self._target, "w") as archive:
+            for part, name, _ in super()._create_package():
+                with part:
+                    archive.writestr(ZipInfo(name), part.getvalue(), ZIP_DEFLATED, compresslevel=1)
+        return []  # so XlsxWriter has nothing left to zip
 
 
 class TableSheet(Worksheet):
@@ -70,8 +101,7 @@ def _cells(
     formats: Sequence[Any],
     text: Callable[[str], str],
 ) -> list[str]:
-    @lru_cache(maxsize=None, typed=True)
-    def content(value: Value) -> str:
+    def content(value: Any) -> str:
         """The rest of a cell's element."""
         if isinstance(value, str):
             return text(value[:_LONGEST_TEXT])
@@ -81,13 +111,13 @@ def _cells(
 
     styles = {own: f'" s="{own._get_xf_index()}"' for own in dict.fromkeys(formats) if own}
     return [
-        f'<c r="{letter}{row}{styles[own]}{content(value)}' if own else ""
-        for row, value, own in zip(rows, values, formats, strict=True)
+        f'<c r="{letter}{row}{styles[own]}{rest}' if own else ""
+        for row, rest, own in zip(rows, for_each(content, values), formats, strict=True)
     ]
 
 
 def _inline(text: str) -> str:
-    text = escape(text)
+    text = escape(text, quote=False)
     if "_x" in text or not text.isprintable():
         text = re.sub(_UNWRITABLE, lambda match: f"_x{ord(match[0]):04X}_", text)
     return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'

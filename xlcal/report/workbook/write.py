@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from xlsxwriter import Workbook
-
 from xlcal.report.history import Run
 from xlcal.report.styles import Styles
 from xlcal.report.workbook import table_sheets
@@ -19,6 +17,7 @@ from xlcal.report.workbook.record import Record, add_record, record_of
 from xlcal.report.workbook.settings_sheet import add_settings, own_words
 from xlcal.report.workbook.summary_sheet import add_summary
 from xlcal.report.workbook.table_sheets import AGENDA, RANKING, REVIEWS
+from xlcal.report.workbook.table_xml import QuickWorkbook
 from xlcal.report.workbook.winners_sheet import add_winners
 from xlcal.results import Result
 
@@ -27,8 +26,7 @@ def write_workbook(result: Result, entries: Entries, history: Sequence[Run], pat
     if result.settings.anonymous:  # whose decisions are in plain words
         entries, history = entries_of(result), []
     data = io.BytesIO()
-    # In memory, so that no review is left behind in a temporary file.
-    with Workbook(data, {"in_memory": True}) as workbook:
+    with QuickWorkbook(data) as workbook:
         workbook.set_properties({"title": "Calibrated ranking", "author": "xlcal"})
         styles = Styles(workbook)
         pages = {page.name: page for page in _pages(styles, result, entries, history)}

@@ -9,7 +9,7 @@ from xlcal.reading.attempt import attempt
 from xlcal.reading.extract import extract_all
 from xlcal.reading.questions import with_warnings
 from xlcal.reading.raw import Context, Found, Person
-from xlcal.reading.receipt import Pair, Review, all_reviews
+from xlcal.reading.receipt import Pair, Review
 from xlcal.report.ledger import Correction, Ledger
 from xlcal.report.workbook.table_sheets import COMMENTS, CRITERION, REVIEWS
 from xlcal.scale import Scale, folded
@@ -122,7 +122,7 @@ class _ReviewsSheet:
         reading = with_warnings(attempt(Found([whole], raw, findings), settings))
         rows = {(folded(who), what): row for row, (who, what) in self._pairs.items()}
         found = {}
-        for review in all_reviews(reading):
+        for review in reading.all_reviews:
             row = rows.get((folded(review.reviewer), review.submission))
             found[review.pair] = review._replace(place=label(row and self._cell(row, "place")))
         self._check_no_total_is_typed(found)
