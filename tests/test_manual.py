@@ -39,6 +39,7 @@ def folder(tmp_path, monkeypatch):
     for name in ("reviews.csv", "after-rebuttal.csv"):
         shutil.copy(SAMPLES / "exports" / "hotcrp-reviews.csv", name)
     write_csv(Path("late.csv"), [["Reviewer", "Paper", "Score"], ["Zoë", 1, 3]])
+    Path("late-teams.csv").write_text("Team 31\n")
     for name in ("mine.xlsx", "theirs.xlsx"):
         run("process", "reviews.csv", "-o", name)
     for name, noun, count in (("judges", "Judge", 10), ("teams", "Team", 30)):

@@ -138,7 +138,10 @@ def test_hotcrps_committee_with_two_namesakes(folder, tmp_path):
     conflicts = tmp_path / "conflicts.csv"
     conflicts.write_text("paper,name,email\n2,Wei Elm,wei2@madeup.test\n3,Wei Elm,")
     outcome = assign(
-        folder, "--conflicts", conflicts, "--per-submission", 8, judges=committee, teams=papers
+        folder,
+        *("--conflicts", conflicts, "--per-submission", 8, "--hotcrp", folder / "up.csv"),
+        judges=committee,
+        teams=papers,
     )
     assert outcome.exit_code == 0
     first, second = "Wei Elm (wei1@madeup.test)", "Wei Elm (wei2@madeup.test)"
@@ -152,7 +155,7 @@ def test_hotcrps_committee_with_two_namesakes(folder, tmp_path):
     assert sorted(emails.values()) == sorted(row["email"] for row in csv.DictReader(committee))
     assert {(who, paper) for who, paper, _ in triples(reading)} == set(assignments(folder))
     assert not reading.receipt.left_out and not warnings_of(reading)
-    with (folder / "hotcrp-assignments.csv").open() as file:
+    with (folder / "up.csv").open() as file:
         assert list(csv.reader(file)) == [
             ["paper", "action", "email"],
             *([paper, "primaryreview", emails[who]] for who, paper in assignments(folder)),

@@ -64,9 +64,12 @@ def test_what_is_decided_held_or_in_conflict_is_not_dealt():
         "conflicts": frozenset((name, third) for name in free[4:8]),
         "details": {"Authors": {third: f"Somebody; {free[8]}"}},
     }
-    dealt = further(ranked(finals={first: FinalDecision("accept")}, panel=panel, accept=12), 500)
+    result = ranked(finals={first: FinalDecision("accept")}, panel=panel, accept=12)
+    with pytest.raises(InputError, match="at most 371 can be dealt"):
+        further(result, 372)
+    dealt = further(result, 371)
     assert [pair for pair in dealt.pairs if pair[1] in (first, second, third)] == [(free[9], third)]
-    assert len(dealt.pairs) == 37 * 10 + 1 and "Only 371 of the 500" in warnings_of(dealt)
+    assert len(dealt.pairs) == 37 * 10 + 1
 
 
 def test_limits_count_the_first_round_and_the_best_wishes_that_fit_are_met():
@@ -74,7 +77,9 @@ def test_limits_count_the_first_round_and_the_best_wishes_that_fit_are_met():
     limits = dict(loads) | {"R1": loads["R1"] + 1, "R2": loads["R2"] + 4}
     closed = frozenset(("R2", f"S{n}") for n in range(3, 41))
     result = ranked(panel={"most_reviews": limits, "conflicts": closed}, accept=12)
-    piles = further(result, 5).piles
+    piles = further(
+        result, 1 + len({"S1", "S2"} - {row[1] for row in ROWS if row[0] == "R2"})
+    ).piles
     seen = {row[1] for row in ROWS if row[0] == "R2"}
     assert set(piles) == {"R1", "R2"} and set(piles["R2"]) == {"S1", "S2"} - seen
     assert len(piles["R1"]) == 1 and piles["R1"][0] in result.agenda
@@ -102,10 +107,11 @@ def test_two_rounds_from_the_lists_to_the_result(tmp_path):
 
     assert run("assign", "--after", result, "--extra", 1, "-o", tmp_path / "one").exit_code == 0
     assert assignments(tmp_path / "one")[0][1] == "T7"
-    run("assign", "--after", result, "--extra", 99, "-o", more)
     everything = {(judge, f"T{n}") for judge in ("Bo", "Cy", "Di", "Ed") for n in range(8)}
     own = {("Bo", f"T{n}") for n in range(4)}
-    assert set(assignments(more)) == everything - own - set(assignments(first))
+    left = everything - own - set(assignments(first))
+    run("assign", "--after", result, "--extra", len(left), "-o", more)
+    assert set(assignments(more)) == left
 
     fill_in(more, lambda judge, team, heading: {"Idea": 1, "Demo": 4}[heading])
     for path in more.glob("*.xlsx"):  # as if saved from the mail into one folder

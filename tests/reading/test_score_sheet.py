@@ -303,7 +303,7 @@ def test_a_score_beside_a_declared_conflict_does_not_count(folder):
     opened.save()
     reading = read(folder)
     assert triples(reading) == expected(folder, without=[("Ann", team)])
-    assert [n.level for n in reading.notices if n.code == "conflict_declared"] == ["note"]
+    assert [n.level for n in reading.notices if n.code == "conflict_declared"] == ["info"]
     assert not warnings_of(reading)
 
 

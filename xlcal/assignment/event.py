@@ -26,11 +26,12 @@ class Event:
     conflicts: frozenset[Pair] = frozenset()
     noun: str = "submission"
     notices: Sequence[Notice] = ()  # from reading all this
-    is_in_hotcrp: bool = False  # its reviewers are known from one of HotCRP's exports
+    dropouts: Sequence[str] = ()  # reviewers whose unscored submissions go to others
+    late: Sequence[str] = ()  # the last of `submissions`, which no earlier round had
 
     @cached_property
     def people(self) -> dict[str, Person]:
-        """By name, and without an email that two share, which would make one reviewer of them."""
+        """Give each reviewer by name. Leave out a shared email, which would make two into one."""
         uses = Counter(folded(reviewer.email) for reviewer in self.reviewers)
         return {
             who.name: Person(who.name, who.email if uses[folded(who.email)] == 1 else "")
@@ -45,8 +46,8 @@ class Event:
     def all_conflicts(self) -> frozenset[Pair]:
         return self.conflicts | self.own_work
 
-    def numbered(self, pairs: Iterable[Pair]) -> frozenset[int]:
-        """As `Needs` numbers them. A pair with a stranger in it is passed over."""
+    def pair_numbers(self, pairs: Iterable[Pair]) -> frozenset[int]:
+        """Number pairs as `Needs` does, skipping any with an unknown name."""
         reviewers = {reviewer.name: n for n, reviewer in enumerate(self.reviewers)}
         submissions = {submission.name: n for n, submission in enumerate(self.submissions)}
         return frozenset(
@@ -56,13 +57,13 @@ class Event:
         )
 
     def limits(self) -> Ints:
-        """Nobody can review more than everything."""
+        """Give each reviewer's most reviews, or the number of submissions if that is less."""
         everything = len(self.submissions)
         stated = (reviewer.most_reviews for reviewer in self.reviewers)
         return np.array([everything if most is None else min(most, everything) for most in stated])
 
     def piles(self, needs: Needs, pairs: Ints, rng: np.random.Generator) -> dict[str, list[str]]:
-        """Each reviewer's submissions, in an order of their own."""
+        """List each reviewer's submissions, in a random order."""
         piles: dict[str, list[str]] = {reviewer.name: [] for reviewer in self.reviewers}
         for submission, reviewer in zip(*needs.split(rng.permutation(pairs)), strict=True):
             piles[self.reviewers[reviewer].name].append(self.submissions[submission].name)
@@ -76,6 +77,7 @@ class Round:
     seed: int
     notices: Sequence[Notice] = ()
     earlier: frozenset[Pair] = frozenset()  # dealt in the rounds before
+    new_conflicts: frozenset[Pair] = frozenset()  # that those rounds did not know of
 
     @property
     def pairs(self) -> list[Pair]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlcal.assignment.dealing import Needs, bottleneck, deal, shuffled
+from xlcal.assignment.dealing import Needs, deal, find_bottleneck, shuffle_pairs
 from xlcal.assignment.event import Event, Round
-from xlcal.assignment.linking import count_groups, linked
+from xlcal.assignment.linking import count_groups, link_groups
 from xlcal.messages import Fix, Message, Option
 from xlcal.notices import InputError, Notice, note, warning
 from xlcal.reviews import Ints
@@ -18,29 +18,33 @@ def first_round(event: Event, per_submission: int, seed: int) -> Round:
     rng = np.random.default_rng(seed)
     needs = Needs(
         wanted=np.full(len(event.submissions), per_submission),
-        held=np.zeros(len(event.reviewers), np.intp),
-        room=event.limits(),
-        barred=event.numbered(event.all_conflicts),
+        earlier_loads=np.zeros(len(event.reviewers), np.intp),
+        capacity=event.limits(),
+        barred=event.pair_numbers(event.all_conflicts),
     )
     _check_totals(event, needs)
     _check_each_submission(event, needs)
     pairs = deal(needs, rng)
     if needs.unmet(pairs).any():
         raise _bottleneck_error(event, needs, pairs, rng)
-    pairs = linked(needs, shuffled(needs, pairs, rng), rng)
+    pairs = link_groups(needs, shuffle_pairs(needs, pairs, rng), rng)
     notices = list(_notices(event, needs, pairs, rng))
     return Round(event, event.piles(needs, pairs, rng), seed, notices)
 
 
-def _or_fewer(per_submission: int) -> Message:
+def _advice_to_ask_fewer(per_submission: int) -> Message:
     if not per_submission:
         return Message("")
     return Message(", or {fix}", fix=Fix("per_submission", str(per_submission)))
 
 
 def _check_totals(event: Event, needs: Needs) -> None:
-    each, room, willing = int(needs.wanted[0]), int(needs.room.sum()), np.count_nonzero(needs.room)
-    fewer = _or_fewer(room // len(needs.wanted))
+    each, room, willing = (
+        int(needs.wanted[0]),
+        int(needs.capacity.sum()),
+        np.count_nonzero(needs.capacity),
+    )
+    fewer = _advice_to_ask_fewer(room // len(needs.wanted))
     if needs.reviewers < each:
         raise InputError(
             "Each {noun} is to have {each:review}, but the list has only {count:reviewer}. Add "
@@ -78,12 +82,12 @@ def _check_each_submission(event: Event, needs: Needs) -> None:
             first=first,
             each=int(needs.wanted[0]),
             free=int(free[short[0]]),
-            barred=list(_kept_from(event, first)),
-            fewer=_or_fewer(int(free.min())),
+            barred=list(_reviewers_barred_from(event, first)),
+            fewer=_advice_to_ask_fewer(int(free.min())),
         )
 
 
-def _kept_from(event: Event, submission: str) -> Iterator[str | Message]:
+def _reviewers_barred_from(event: Event, submission: str) -> Iterator[str | Message]:
     for reviewer in event.reviewers:
         if (reviewer.name, submission) in event.conflicts:
             yield reviewer.name
@@ -94,7 +98,7 @@ def _kept_from(event: Event, submission: str) -> Iterator[str | Message]:
 def _bottleneck_error(
     event: Event, needs: Needs, pairs: Ints, rng: np.random.Generator
 ) -> InputError:
-    submissions, reviewers = bottleneck(needs, pairs, rng)
+    submissions, reviewers = find_bottleneck(needs, pairs, rng)
     return InputError(
         "Conflicts and limits leave {names!r} short of {short:review}: all who are free to take "
         "them have reached their most reviews: {limits}. Raise those limits, or add reviewers.",
@@ -102,7 +106,7 @@ def _bottleneck_error(
         names=[event.submissions[n].name for n in submissions],
         short=int(needs.unmet(pairs).sum()),
         limits=[
-            Message("{name} ({most})", name=event.reviewers[n].name, most=int(needs.room[n]))
+            Message("{name} ({most})", name=event.reviewers[n].name, most=int(needs.capacity[n]))
             for n in reviewers
         ],
     )
@@ -132,11 +136,11 @@ def _notices(event: Event, needs: Needs, pairs: Ints, rng: np.random.Generator) 
 
 def _way_to_link(needs: Needs, pairs: Ints, rng: np.random.Generator) -> Message:
     submissions = len(needs.wanted)
-    spanning_tree = submissions + np.count_nonzero(needs.room) - 1
+    spanning_tree = submissions + np.count_nonzero(needs.capacity) - 1
     each = max(int(needs.wanted[0]) + 1, math.ceil(spanning_tree / submissions))
     more = replace(needs, wanted=np.full(submissions, each))
     trial = deal(more, rng)
-    if not more.unmet(trial).any() and count_groups(more, linked(more, trial, rng)) == 1:
+    if not more.unmet(trial).any() and count_groups(more, link_groups(more, trial, rng)) == 1:
         return Message("To link them, {fix}.", fix=Fix("per_submission", str(each)))
 
     still_free = replace(needs.after(pairs), wanted=needs.wanted).allowed_pairs()

@@ -13,8 +13,17 @@ from xlcal.assignment.event import Round
 from xlcal.assignment.name_list import ListedSubmission
 from xlcal.assignment.own_work import without_accents
 from xlcal.assignment.sheet import sheet_bytes
+from xlcal.messages import Message, Option
 from xlcal.notices import InputError
-from xlcal.reading.stored.score_sheets.chairs_files import ASSIGNMENTS, COSTS, FOR_HOTCRP, HEADINGS
+from xlcal.reading.stored.score_sheets.chairs_files import (
+    ASSIGNMENTS,
+    CONTACTS,
+    COSTS,
+    DROPOUTS,
+    HEADINGS,
+    HOTCRP_HEADINGS,
+    NEW_CONFLICTS,
+)
 from xlcal.reading.stored.score_sheets.handout import Handout, Pair, digest, score_sheet
 from xlcal.report.tables import inert
 from xlcal.sheets.files import load
@@ -23,21 +32,22 @@ _LONGEST_NAME = 60  # in bytes, since Excel opens no path of more than 218 chara
 _WINDOWS_DEVICES = r"(con|prn|aux|nul|com\d|lpt\d)"
 
 
-def write_round(dealt: Round, folder: Path) -> None:
+def write_round(dealt: Round, folder: Path, hotcrp: Path | None = None) -> None:
     sheets = list(handouts(dealt))
     # Sheets come back into one folder, where a later round's must not replace the first's.
     ending = f" - extra {sheets[0].deal[:4]}.xlsx" if dealt.earlier else ".xlsx"
     names = [stem + ending for stem in file_stems(dealt.piles)]
     lists = {name: _csv([HEADINGS[name], *rows]) for name, rows in chairs_lists(dealt).items()}
+    upload = {hotcrp: _hotcrp_upload(dealt, hotcrp, folder, [*lists, *names])} if hotcrp else {}
     try:
         _check_unused(folder, [*lists, *names])
-        contents = dict(zip(names, map(sheet_bytes, sheets), strict=True))
-        _write_all(folder, lists | contents)
+        contents = lists | dict(zip(names, map(sheet_bytes, sheets), strict=True))
+        _write_all(folder, {folder / name: content for name, content in contents.items()} | upload)
     except OSError as error:
         raise InputError(
-            "Cannot write into {folder}: {cause}. Nothing was written. Choose another folder.",
+            "Cannot write {path}: {cause}. Nothing was written. Choose another folder.",
             code="cannot_write",
-            folder=str(folder),
+            path=str(error.filename or folder),
             cause=error.strerror or str(error),
         ) from error
 
@@ -45,13 +55,41 @@ def write_round(dealt: Round, folder: Path) -> None:
 def chairs_lists(dealt: Round) -> dict[str, Sequence[Sequence[str]]]:
     """Give the rows of each file that is for the chair alone."""
     event = dealt.event
-    lists: dict[str, Sequence[Sequence[str]]] = {ASSIGNMENTS: dealt.pairs}
-    if any(submission.cost for submission in event.submissions):
-        lists[COSTS] = [(submission.name, submission.cost) for submission in event.submissions]
-    upload = [(paper, "primaryreview", event.people[who].key) for who, paper in dealt.pairs]
-    if event.is_in_hotcrp and all(paper.isdecimal() and email for paper, _, email in upload):
-        lists[FOR_HOTCRP] = upload
-    return lists
+    listed = [each for each in event.submissions if not dealt.earlier or each.name in event.late]
+    has_costs = any(each.cost for each in listed)
+    lists: dict[str, Sequence[Sequence[str]]] = {
+        ASSIGNMENTS: dealt.pairs,
+        COSTS: [(each.name, each.cost) for each in listed if has_costs],
+        CONTACTS: [(each.name, each.email) for each in listed if each.email],
+        DROPOUTS: [(name,) for name in event.dropouts],
+        # A sheet holds its own reviewer's conflicts, but not everyone gets one in a later round.
+        NEW_CONFLICTS: sorted(pair for pair in dealt.new_conflicts if pair[0] not in dealt.piles),
+    }
+    return {name: rows for name, rows in lists.items() if rows}
+
+
+def _hotcrp_upload(dealt: Round, path: Path, folder: Path, names: list[str]) -> bytes:
+    """Give the deal as HotCRP's bulk assignment, which knows only numbers and emails."""
+    emails = {who: dealt.event.people[who].key for who in dealt.piles}
+    is_taken = path.resolve() in {(folder / name).resolve() for name in ["", *names]}
+    if path.exists() or is_taken:
+        fault = Message("{path} is taken. Choose a new name", path=str(path))
+    elif ids := sorted({paper for _, paper in dealt.pairs if not paper.isdecimal()}):
+        fault = Message("HotCRP knows papers by number, and not as {ids!r}. List those", ids=ids)
+    elif lacking := [who for who, email in emails.items() if "@" not in email]:
+        fault = Message(
+            "HotCRP knows reviewers by email. Give {names} one of their own, under Email",
+            names=lacking,
+        )
+    else:
+        rows = [(paper, "primaryreview", emails[who]) for who, paper in dealt.pairs]
+        return _csv([HOTCRP_HEADINGS, *rows])
+    raise InputError(
+        "{fault}, or leave out {option}. Nothing was written.",
+        code="not_for_hotcrp",
+        fault=fault,
+        option=Option("hotcrp"),
+    )
 
 
 def handouts(dealt: Round) -> Iterator[Handout]:
@@ -85,12 +123,12 @@ def _digests(pairs: Iterable[Pair]) -> defaultdict[str, list[str]]:
 
 
 def _facts(submission: ListedSubmission) -> dict[str, str]:
-    facts = {"title": submission.title, "track": submission.track}
+    facts = {"title": submission.title, "track": submission.track, **dict(submission.location)}
     return {key: text for key, text in facts.items() if text}
 
 
 def file_stems(names: Iterable[str]) -> list[str]:
-    """Safe on every system, and different even where case and accents do not count."""
+    """Make file names that are safe everywhere, and differ in more than case and accents."""
     stems: dict[str, str] = {}
     for name in names:
         plain = re.sub(r'[\\/:*?"<>|.~$\[\]]', " ", "".join(filter(str.isprintable, name)))
@@ -138,13 +176,13 @@ def _is_score_sheet(path: Path) -> bool:
         return error.code in ("newer_format", "score_sheet_changed")
 
 
-def _write_all(folder: Path, contents: dict[str, bytes]) -> None:
+def _write_all(folder: Path, contents: dict[Path, bytes]) -> None:
     is_new, written = not folder.exists(), []
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, content in contents.items():
-            with (folder / name).open("xb") as file:
-                written.append(folder / name)
+        for path, content in contents.items():
+            with path.open("xb") as file:
+                written.append(path)
                 file.write(content)
     except BaseException:  # Ctrl-C as well
         for path in written:

@@ -13,7 +13,7 @@ _MOST_PAIRS = 20_000
 _MOST_SECONDS = 20
 
 
-def linked(needs: Needs, pairs: Ints, rng: np.random.Generator) -> Ints:
+def link_groups(needs: Needs, pairs: Ints, rng: np.random.Generator) -> Ints:
     while count_groups(needs, pairs) > 1:
         swapped = _joined_by_swap(needs, pairs, rng)
         if swapped is None:
@@ -28,12 +28,12 @@ def count_groups(needs: Needs, pairs: Ints) -> int:
 
 
 def _groups(needs: Needs, pairs: Ints) -> Ints:
-    """For each pair, the number of its linked group."""
+    """Give each pair the number of its connected component."""
     return connected_components(_graph(needs, pairs), directed=False)[1][needs.split(pairs)[0]]
 
 
 def _graph(needs: Needs, pairs: Ints) -> csr_matrix:
-    """An edge's weight is its pair's index plus 1, so that a spanning tree tells its pairs."""
+    """Weigh each edge by its pair's index plus 1, so that a spanning tree tells its pairs."""
     submission, reviewer = needs.split(pairs)
     size = len(needs.wanted) + needs.reviewers
     ends = submission, len(needs.wanted) + reviewer
@@ -41,7 +41,7 @@ def _graph(needs: Needs, pairs: Ints) -> csr_matrix:
 
 
 def _joined_by_swap(needs: Needs, pairs: Ints, rng: np.random.Generator) -> Ints | None:
-    """A review that its own group can spare trades reviewers with any review of another group."""
+    """Join two groups by swapping the reviewers of a spare review and of another group's."""
     pairs = rng.permutation(pairs)
     group, (submission, reviewer) = _groups(needs, pairs), needs.split(pairs)
     needed = minimum_spanning_tree(_graph(needs, pairs)).data.astype(int) - 1
@@ -63,12 +63,15 @@ def _joined_by_search(needs: Needs, pairs: Ints) -> Ints | None:
     if too_many or not has_enough_reviews:
         return None
     candidates = needs.allowed_pairs()
-    return None if count_groups(needs, candidates) > 1 else _solved(needs, candidates, loads)
+    return None if count_groups(needs, candidates) > 1 else _solve_milp(needs, candidates, loads)
 
 
-def _solved(needs: Needs, candidates: Ints, loads: Ints) -> Ints | None:
-    """An integer program. A deal is linked if one submission can send a unit to each of the others
-    along its reviews, and as even as before if the sum of the squared loads has not grown."""
+def _solve_milp(needs: Needs, candidates: Ints, loads: Ints) -> Ints | None:
+    """Find a linked deal by an integer program, or give None.
+
+    A deal is linked if one submission can send a unit to each of the others along its reviews, and
+    as even as before if the sum of the squared loads has not grown.
+    """
     from scipy.optimize import Bounds, LinearConstraint, milp  # slow to import, and seldom needed
 
     submissions = len(needs.wanted)
@@ -101,7 +104,7 @@ def _solved(needs: Needs, candidates: Ints, loads: Ints) -> Ints | None:
         integrality=np.repeat([1, 0, 1, 1], sizes),
         bounds=Bounds(
             np.repeat([0, -submissions, 0, 0], sizes),
-            np.hstack([ones, submissions * ones, loads < needs.room, loads > 0]),
+            np.hstack([ones, submissions * ones, loads < needs.capacity, loads > 0]),
         ),
         options={"time_limit": _MOST_SECONDS},
     ).x

@@ -6,10 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from xlcal.assignment.name_table import ADDRESS, Kind, NameTable, name_table
+from xlcal.assignment.name_table import ADDRESS, ListKind, NameTable, name_table
 from xlcal.reading.clean.identities import submission_key
 from xlcal.reading.raw import Person
-from xlcal.reading.vocabulary.headings import ID, PERSON, THING, TITLE, TRACK, matches, plain
+from xlcal.reading.vocabulary.headings import (
+    ID,
+    LOCATION,
+    PERSON,
+    THING,
+    TITLE,
+    TRACK,
+    matches,
+    plain,
+)
 from xlcal.sheets.cells import Cell
 from xlcal.sheets.values import described, is_name, label, number
 
@@ -20,9 +29,10 @@ _PEOPLE = (
     r"(?:.* )?(?:(?:co-?)?author|member|speaker|presenter|applicant|student|investigator|pi|lead"
     r"|leader|captain|contact|submitter|participant)s?(?: ?\(s\))?(?: names?| ?\d+)?"
 )
+_CONTACT_EMAIL = rf"(?:(?:{THING}|{_PEOPLE})(?:'s)? )?e-?mail(?: ?address)?(?:es|s)?(?: ?\d+)?"
 _COUNTER = r"#|no|nr"  # heads a column that may only count the rows
 
-REVIEWERS = Kind(
+REVIEWERS = ListKind(
     noun=PERSON,
     roles={
         "name": rf"{PERSON}s?(?:'?s? (?:full )?name)?|{_NAME}",
@@ -37,7 +47,7 @@ REVIEWERS = Kind(
     },
     example="Reviewer, Email and Most reviews",
 )
-SUBMISSIONS = Kind(
+SUBMISSIONS = ListKind(
     noun=THING,
     roles={
         "id": rf"(?:{THING} ?)?{ID}",
@@ -47,6 +57,7 @@ SUBMISSIONS = Kind(
     },
     loose_roles={
         "cost": r"(?:total |requested )?(?:cost|budget|amount|funding|request(?:ed)?)(?:\W.*)?",
+        "location": LOCATION,
         "people": f"{_PEOPLE}|{_EMAIL}|{_CONFLICTS}",
     },
     example="Submission, Title and Track",
@@ -68,6 +79,8 @@ class ListedSubmission:
     track: str = ""
     cost: str = ""  # as it was typed
     people: tuple[str, ...] = ()  # the cells that list those who must not review it
+    email: str = ""  # of its contacts
+    location: tuple[tuple[str, str], ...] = ()  # by heading, such as ("Table", "12")
 
 
 def read_reviewers(path: Path) -> list[ListedReviewer]:
@@ -79,7 +92,7 @@ def read_submissions(path: Path) -> list[ListedSubmission]:
 
 
 def reviewers_in(table: NameTable) -> list[ListedReviewer]:
-    """Namesakes are told apart by email, as a result shows them."""
+    """List the reviewers, with an email in the name of each who has a namesake."""
     listed = [_reviewer(table, row) for row in table.rows]
     uses = Counter(submission_key(who.name) for who in listed)
     lacking = {submission_key(who.name) for who in listed if not who.email}
@@ -105,7 +118,7 @@ def _reviewer(table: NameTable, row: int) -> ListedReviewer:
     email = text("email")
     if both := re.fullmatch(rf'"?(.+?)"? ?<({ADDRESS})>', name):  # as a mail program lists it
         name, email = both.groups()
-    name = name or table.text(row, _unknown_first(table) + table.columns("id")) or email
+    name = name or table.text(row, _unheaded_name_column(table) + table.columns("id")) or email
     return ListedReviewer(name, email, _most_reviews(table, row), text("conflicts"))
 
 
@@ -127,6 +140,9 @@ def _most_reviews(table: NameTable, row: int) -> int | None:
 def submissions_in(table: NameTable) -> list[ListedSubmission]:
     name, titles = _name_and_titles(table)
     people = {n for n, heading in table.headings.items() if lists_people(heading)} - {name}
+    headings = {n: label(heading) for n, heading in table.headings.items() if n != name}
+    emails = [n for n, heading in headings.items() if matches(_CONTACT_EMAIL, heading)]
+    places = [n for n in table.columns("location") if n != name]
     submissions = [
         ListedSubmission(
             name=table.text(row, [name]),
@@ -135,6 +151,8 @@ def submissions_in(table: NameTable) -> list[ListedSubmission]:
             cost=table.text(row, table.columns("cost")),
             # Not tidied, since a new line may be all that parts two names.
             people=tuple(str(cell) for n, cell in table.sheet.rows[row].items() if n in people),
+            email="; ".join(filter(None, (table.text(row, [n]) for n in emails))),
+            location=tuple((headings[n], table.text(row, [n])) for n in places),
         )
         for row in table.rows
     ]
@@ -147,29 +165,32 @@ def lists_people(heading: Cell) -> bool:
 
 
 def _name_and_titles(table: NameTable) -> tuple[int, list[int]]:
-    """Their columns. In `#, Team, Project`, the team is the name and the project is its title."""
+    """Find the columns of the name and of any title: in `#, Team, Project`, Team and Project."""
     ids, names, titles = map(table.columns, ("id", "name", "title"))
     things = [n for n in names if not matches(_PEOPLE, table.headings.get(n))]
     if things and ids and matches(_COUNTER, table.headings[ids[0]]):
         ids = []
-    name = [*ids, *things, *names, *_unknown_first(table), *titles, *table.roles][0]
+    name = [*ids, *things, *names, *_unheaded_name_column(table), *titles, *table.roles][0]
     return name, [n for n in titles + things if n != name]
 
 
 def noun_of(table: NameTable) -> str:
-    """What a table of submissions calls one."""
+    """Give the table's own word for a submission, such as `team`."""
     found = re.match(THING, plain(table.headings.get(_name_and_titles(table)[0])))
     return found[0] if found else "submission"
 
 
-def _unknown_first(table: NameTable) -> list[int]:
-    """The first column holds the names, under whatever heading, if no other is headed so."""
+def _unheaded_name_column(table: NameTable) -> list[int]:
+    """Take the first column for the names, whatever its heading, if no other is headed so."""
     first = min(table.roles)
-    return [] if table.roles[first] or table.columns("name") or table.columns("id") else [first]
+    is_taken = table.roles[first] not in (None, "location")
+    return [] if is_taken or table.columns("name") or table.columns("id") else [first]
 
 
 def unused_headings(table: NameTable) -> list[str]:
-    unknown = [n for n, role in table.roles.items() if not role and n not in _unknown_first(table)]
+    unknown = [
+        n for n, role in table.roles.items() if not role and n not in _unheaded_name_column(table)
+    ]
     return [label(table.headings[column]) for column in unknown]
 
 

@@ -19,7 +19,7 @@ _TOP_ROWS = 5  # among which the headings stand
 
 
 @dataclass(frozen=True)
-class Kind:
+class ListKind:
     """Reviewers or submissions. A column takes the first role whose pattern fits its heading."""
 
     noun: str  # a pattern for what is listed
@@ -44,7 +44,7 @@ class NameTable:
         return [column for column, found in self.roles.items() if found == role]
 
     def text(self, row: int, columns: list[int]) -> str:
-        """In the first of these columns."""
+        """Read a row's text in the first of these columns."""
         cell = self.sheet.label_cell(row, columns[0]) if columns else None
         if is_error(cell):
             raise self.refusal(row, "{place} {complaint}", complaint=not_a_name(cell))
@@ -55,7 +55,7 @@ class NameTable:
         return InputError(template, code="bad_name_list", answers=(), place=place, **fields)
 
 
-def name_table(path: Path, kind: Kind, encoding: str | None = None) -> NameTable:
+def name_table(path: Path, kind: ListKind, encoding: str | None = None) -> NameTable:
     text = load_text(path, encoding)
     sheet = _sheet_of_list(path, kind) if text is None else _as_sheet(text, kind)
     top = _heading_row(sheet, kind)
@@ -70,8 +70,8 @@ def name_table(path: Path, kind: Kind, encoding: str | None = None) -> NameTable
     return table
 
 
-def _sheet_of_list(path: Path, kind: Kind) -> Sheet:
-    """One workbook may hold both lists, each on a sheet that is named or headed for it."""
+def _sheet_of_list(path: Path, kind: ListKind) -> Sheet:
+    """Pick the sheet that is named or headed for this list, since a workbook may hold both."""
     book = load(path)[0]
     sheets = [sheet for sheet in book.sheets if sheet.rows and not sheet.hidden] or book.sheets[:1]
     own_word = rf"{kind.noun}s?(?: \w+)?"
@@ -93,8 +93,8 @@ def _sheet_of_list(path: Path, kind: Kind) -> Sheet:
     return fitting[0]
 
 
-def _as_sheet(text: str, kind: Kind) -> Sheet:
-    """Only headings make text a table. Otherwise a comma is part of a name, as in `Lee, Ann`."""
+def _as_sheet(text: str, kind: ListKind) -> Sheet:
+    """Split text into columns only under headings, since a name may be `Lee, Ann`."""
     lines = text.splitlines()
     top = islice(filter(str.strip, lines), _TOP_ROWS)
     rough = Sheet("", filled_rows(re.split(_SEPARATORS, line.replace('"', "")) for line in top))
@@ -110,8 +110,8 @@ def _unquoted(line: str) -> str:
     return quoted[1].replace('""', '"') if quoted else line
 
 
-def _heading_row(sheet: Sheet, kind: Kind) -> int | None:
-    """The row near the top that has the most headings."""
+def _heading_row(sheet: Sheet, kind: ListKind) -> int | None:
+    """Find the row near the top that has the most headings."""
     counts, only_titles_above = {}, True
     for row, cells in islice(sheet.rows.items(), _TOP_ROWS):
         roles = list(filter(None, map(kind.role, cells.values())))
@@ -122,7 +122,7 @@ def _heading_row(sheet: Sheet, kind: Kind) -> int | None:
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def _with_headings(file: str, sheet: Sheet, kind: Kind, top: int) -> NameTable:
+def _with_headings(file: str, sheet: Sheet, kind: ListKind, top: int) -> NameTable:
     headings = sheet.rows[top]
     roles = {column: kind.role(heading) for column, heading in headings.items()}
     table = NameTable(file, sheet, [row for row in sheet.rows if row > top], roles, headings)
@@ -136,7 +136,7 @@ def _with_headings(file: str, sheet: Sheet, kind: Kind, top: int) -> NameTable:
     return table
 
 
-def _without_headings(file: str, sheet: Sheet, kind: Kind) -> NameTable:
+def _without_headings(file: str, sheet: Sheet, kind: ListKind) -> NameTable:
     left = min((column for row in sheet.rows.values() for column in row), default=1)
     table = NameTable(file, sheet, list(sheet.rows), {left: "name"})
     if row := next(_rows_with_more_than_a_name(sheet, left), None):
@@ -157,6 +157,6 @@ def _rows_with_more_than_a_name(sheet: Sheet, left: int) -> Iterator[int]:
 
 
 def _has_second_field(line: Cell) -> bool:
-    """A number or an email that stands apart from the rest."""
+    """Tell whether a line has a number or an email apart from the rest."""
     parts = [part.strip() for part in re.split(_SEPARATORS, str(line))]
     return len(parts) > 1 and any(re.fullmatch(rf"\d+|{ADDRESS}", part) for part in parts)

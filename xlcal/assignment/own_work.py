@@ -20,7 +20,7 @@ _HONORIFICS = {"dr", "prof", "professor", "mr", "mrs", "ms"}
 def own_work(
     reviewers: Sequence[ListedReviewer], submissions: Sequence[ListedSubmission]
 ) -> set[tuple[str, str]]:
-    """Pairs of a reviewer's name and a submission's."""
+    """Find each reviewer and submission where the submission names that reviewer."""
     by_key = {submission_key(reviewer.name): reviewer.name for reviewer in reviewers}
     by_word = defaultdict(list)
     for words, name in _ways_to_write(reviewers):
@@ -33,13 +33,15 @@ def own_work(
         for mention in _mentions(submission):
             candidates = (candidate for word in mention for candidate in by_word.get(word, ()))
             pairs.update(
-                (name, submission.name) for words, name in candidates if _is_in(words, mention)
+                (name, submission.name)
+                for words, name in candidates
+                if _mentions_name(words, mention)
             )
     return pairs
 
 
 def _ways_to_write(reviewers: Sequence[ListedReviewer]) -> Iterator[tuple[Words, str]]:
-    """`Ann B. Lee (MIT)` is also `Ann Lee`, unless that could be another of the reviewers."""
+    """Give each name's spellings: `Ann B. Lee (MIT)` is also `Ann Lee`, if nobody else is."""
     short_names = [_words(re.sub(_OPTIONAL, " ", reviewer.name)) for reviewer in reviewers]
     uses = Counter(short_names)
     for reviewer, short in zip(reviewers, short_names, strict=True):
@@ -50,14 +52,14 @@ def _ways_to_write(reviewers: Sequence[ListedReviewer]) -> Iterator[tuple[Words,
         yield from ((words, reviewer.name) for words in ways if words)
 
 
-def _is_in(name: Words, mention: Words) -> bool:
-    """Ann Lee is in `Ann B. Lee` and in `Ann Lee's essay`, but a reviewer A is not in `Team A`."""
+def _mentions_name(name: Words, mention: Words) -> bool:
+    """Find Ann Lee in `Ann B. Lee` and in `Ann Lee's essay`, but no reviewer A in `Team A`."""
     is_distinctive = len(name) > 1 or "@" in min(name)
     return name <= mention if is_distinctive else name == mention
 
 
 def _mentions(submission: ListedSubmission) -> Iterator[Words]:
-    """The words of each person or team that it names."""
+    """Give the words of each person or team that a submission names."""
     for text in (submission.name, *submission.people):
         for part in re.split(_BETWEEN_PEOPLE, text):
             pieces = list(filter(None, map(_words, part.split(","))))

@@ -22,11 +22,12 @@ from xlcal.messages import Fix
 from xlcal.notices import InputError, Notice, note, warning
 from xlcal.reading.books.lookups import read_conflicts
 from xlcal.reading.clean.conflicts import matched
-from xlcal.reading.clean.identities import reviewer_roster, submission_roster
+from xlcal.reading.clean.identities import reviewer_roster, reviewers_named, submission_roster
 from xlcal.reading.raw import Person
 from xlcal.reading.receipt import Reading
 from xlcal.reading.stored.score_sheets.chairs_files import COSTS
-from xlcal.reading.stored.score_sheets.handout import SUBMISSION
+from xlcal.reading.stored.score_sheets.handout import SUBMISSION, id_finder
+from xlcal.reading.vocabulary.headings import LOCATION, matches
 from xlcal.reading.vocabulary.weights import weighted
 from xlcal.results import Result
 from xlcal.scale import Scale, folded
@@ -47,13 +48,12 @@ def event_from_lists(reviewers: Path, submissions: Path, settings: Settings) -> 
         settings.scale or DEFAULT_SCALE,
         _weights(settings),
         noun=noun_of(what),
-        notices=[*_how_read(who), *_how_read(what), *_unreadable_costs(listed)],
-        is_in_hotcrp={"email", "roles"} <= set(who.headings.values()),
+        notices=[*_reading_notes(who), *_reading_notes(what), *_unreadable_costs(listed)],
     )
     return _with_conflicts(event, settings)
 
 
-def _how_read(table: NameTable) -> Iterator[Notice]:
+def _reading_notes(table: NameTable) -> Iterator[Notice]:
     first_line = list(map(label, table.headings.values()))
     if len(first_line) == 1 and folded(first_line[0]) != "name":  # a team may be called Project
         yield note(
@@ -99,11 +99,14 @@ def _weights(settings: Settings) -> dict[str, float]:
     return weights
 
 
-def event_after(result: Result, settings: Settings) -> Event:
-    panel = result.reading.panel
+def event_after(result: Result, settings: Settings, late_list: Path | None = None) -> Event:
+    """Take the lists and the rubric from a result, with any dropouts and late entries."""
+    panel, dropouts = result.reading.panel, _dropouts(result, settings)
+    limits = {**panel.most_reviews, **dict.fromkeys(dropouts, 0)}
+    places = {heading: own for heading, own in panel.details.items() if matches(LOCATION, heading)}
     people = [values for heading, values in panel.details.items() if lists_people(heading)]
     reviewers = [
-        ListedReviewer(name, panel.reviewer_keys.get(name, ""), panel.most_reviews.get(name))
+        ListedReviewer(name, panel.reviewer_keys.get(name, ""), limits.get(name))
         for name in panel.reviews.reviewers
     ]
     submissions = [
@@ -112,15 +115,57 @@ def event_after(result: Result, settings: Settings) -> Event:
             title=panel.titles.get(name, ""),
             track=", ".join(panel.tracks.get(name, ())),
             people=tuple(label(values.get(name)) for values in people),
+            location=tuple((heading, label(own.get(name))) for heading, own in places.items()),
         )
         for name in panel.reviews.submissions
     ]
     is_rubric = any(criterion.weight for criterion in panel.criteria)
     weights = {criterion.name: criterion.weight for criterion in panel.criteria if is_rubric}
     scale, notices = (settings.scale, []) if settings.scale else _scale_of(result.reading)
-    event = Event(reviewers, submissions, scale, weights, panel.conflicts, panel.noun, notices)
-    event = replace(event, is_in_hotcrp=result.reading.receipt.system == "HotCRP")
+    event = Event(
+        reviewers, submissions, scale, weights, panel.conflicts, panel.noun, notices, dropouts
+    )
+    if late_list:
+        event = _with_late_entries(event, name_table(late_list, SUBMISSIONS, settings.encoding))
     return _with_conflicts(event, settings)
+
+
+def _dropouts(result: Result, settings: Settings) -> list[str]:
+    """Find them by name or email, also among those whom the result itself has dropped."""
+    panel = result.reading.panel
+    names = [*panel.reviews.reviewers, *result.settings.drop_reviewers]
+    roster = reviewer_roster(Person(name, panel.reviewer_keys.get(name, "")) for name in names)
+    numbers = reviewers_named(roster, settings.drop_reviewers, "drop_reviewers")
+    return [roster.names[number] for number in sorted(numbers)]
+
+
+def _with_late_entries(event: Event, table: NameTable) -> Event:
+    """Add those that are new. The list may hold the earlier submissions too."""
+    known, late = {each.name: each for each in event.submissions}, []
+    as_dealt = id_finder(known)
+    for row, entry in zip(table.rows, submissions_in(table), strict=True):
+        earlier = known.get(as_dealt(entry.name) or "")
+        if earlier is None:
+            late.append(entry)
+        elif entry.title and earlier.title and folded(entry.title) != folded(earlier.title):
+            raise table.refusal(
+                row,
+                "{place} has {name!r} as {title!r}, but the result has it as {earlier!r}. Give a "
+                "late entry a name of its own, or delete the row.",
+                name=entry.name,
+                title=entry.title,
+                earlier=earlier.title,
+            )
+    if not late:
+        raise InputError(
+            "{file} holds no late entry: the result has each of its names already. Add the new "
+            "ones, each under a name of its own.",
+            code="bad_name_list",
+            file=table.file,
+        )
+    notices = [*event.notices, *_reading_notes(table), *_unreadable_costs(late)]
+    names = [entry.name for entry in late]
+    return replace(event, submissions=[*event.submissions, *late], late=names, notices=notices)
 
 
 def _scale_of(reading: Reading) -> tuple[Scale, list[Notice]]:
@@ -141,7 +186,7 @@ def _scale_of(reading: Reading) -> tuple[Scale, list[Notice]]:
 
 
 def _with_conflicts(event: Event, settings: Settings) -> Event:
-    """Those in the table of reviewers, and those in a file of their own."""
+    """Add the conflicts in the table of reviewers, and those in a file of their own."""
     listed = [
         (Person(who.name), who.conflicts) for who in event.reviewers if is_name(who.conflicts)
     ]

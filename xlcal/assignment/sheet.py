@@ -13,6 +13,7 @@ from xlcal.reading.stored.score_sheets.handout import (
     COMMENT,
     CONFLICT,
     REVIEWER,
+    ROLES,
     SUBMISSION,
     Handout,
 )
@@ -36,7 +37,7 @@ _A4 = 9
 def sheet_bytes(handout: Handout) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as workbook:
-        _Page(workbook, handout).write()
+        _ScoreSheetWriter(workbook, handout).write()
     return content.getvalue()
 
 
@@ -61,14 +62,19 @@ def _instructions(handout: Handout) -> str:
     return f"{text} Weights: {rubric_in_words(handout.weights)}." if handout.weights else text
 
 
-class _Page:
+class _ScoreSheetWriter:
     def __init__(self, workbook: Any, handout: Handout) -> None:
         self.sheet, self.style = workbook.add_worksheet("Scores"), Styles(workbook)
         self.handout, self.scale = handout, parse_scale(handout.scale)
         self.last_row = _HEADING_ROW + len(handout.submissions)
         # Each column's cells by its heading. Those to be filled in hold nothing.
+        keys = dict.fromkeys(key for facts in handout.submissions.values() for key in facts)
+        places = [key for key in keys if key not in ROLES]
         self.columns: dict[str, list[str]] = {
             SUBMISSION: list(handout.submissions),
+            **{
+                heading: cells for key in places for heading, cells in self._facts(key, key).items()
+            },
             **self._facts("title", "Title"),
             **{heading: [] for heading in [*handout.score_headings, handout.heading(CONFLICT)]},
             handout.heading(COMMENT): [],
@@ -95,7 +101,7 @@ class _Page:
         self._set_view(lines)
 
     def _write_top(self) -> None:
-        """Over no more columns than a phone shows."""
+        """Write the name and the instructions, over no more columns than a phone shows."""
         sheet, style = self.sheet, self.style
         last = max(1, bisect_right(list(accumulate(self.widths)), _PHONE_WIDTH) - 1)
         put(sheet, _NAME_ROW, 0, REVIEWER, style(font_color=GREY, valign="vcenter"))
@@ -117,7 +123,7 @@ class _Page:
         sheet.set_row(_GAP_ROW, _PADDING)
 
     def _write_table(self) -> int:
-        """Gives the lines of text that it takes."""
+        """Write the table, and count the lines of text that it takes."""
         boxed = {"border": 1, "border_color": RULE, "valign": "vcenter"}
         given = self.style(**boxed, text_wrap=True, num_format="@")
         to_fill = self.style(**boxed, bg_color=_INPUT_FILL, align="center")
@@ -167,7 +173,7 @@ class _Page:
         sheet = self.sheet
         first_score = list(self.columns).index(self.handout.score_headings[0])
         sheet.hide_gridlines(2)
-        sheet.ignore_errors({"number_stored_as_text": f"A1:B{self.last_row + 1}"})
+        sheet.ignore_errors({"number_stored_as_text": f"A1:Z{self.last_row + 1}"})
         is_long, is_wide = self.last_row > _ROWS_ON_A_SCREEN, sum(self.widths) > _PHONE_WIDTH
         if is_long or is_wide:
             sheet.freeze_panes(_FIRST_ROW if is_long else 0, 1 if is_wide else 0)

@@ -13,9 +13,15 @@ from xlcal.report.terminal import labelled
 _MOST_SHOWN = 15  # reviewers, each with their further reviews
 
 
-def report(dealt: Round, folder: Path, result: Path | None) -> str:
+def report(dealt: Round, folder: Path, result: Path | None, hotcrp: Path | None) -> str:
     event = dealt.event
     lines = [labelled("Dealt", _what_was_dealt(dealt))]
+    if event.late:
+        lines.append(labelled("Late", listed(event.late)))
+    if event.dropouts:
+        lines.append(
+            labelled("Dropouts", f"{listed(event.dropouts)}: any scores given still count")
+        )
     if dealt.earlier:
         lines += _who_does_what(dealt)
     lines.append(labelled("Scores", scale_in_words(event.scale)))
@@ -29,21 +35,23 @@ def report(dealt: Round, folder: Path, result: Path | None) -> str:
         lines.append(labelled("WARNING" if is_warning else "Note", notice.message, loud=is_warning))
     sheets, lists = counted(len(dealt.piles), "score sheet"), listed(list(chairs_lists(dealt)))
     written = f"{sheets} in {folder}, with {lists} for you alone"
-    lines += ["", labelled("Written", written), labelled("Next", _next_step(folder, result))]
-    return "\n".join(lines)
+    lines += ["", labelled("Written", written)]
+    if hotcrp:
+        lines.append(labelled("HotCRP", f"Upload {hotcrp} under Assignments > Bulk update"))
+    return "\n".join([*lines, labelled("Next", _next_step(folder, result))])
 
 
 def _what_was_dealt(dealt: Round) -> str:
     submissions = Counter(submission for _, submission in dealt.pairs)
     loads = [len(pile) for pile in dealt.piles.values()]
     return (
-        f"{counted(sum(loads), 'review')}: {_span(list(submissions.values()))} for each of "
-        f"{counted(len(submissions), dealt.event.noun)}, and {_span(loads)} from each of "
+        f"{counted(sum(loads), 'review')}: {_range_text(list(submissions.values()))} for each of "
+        f"{counted(len(submissions), dealt.event.noun)}, and {_range_text(loads)} from each of "
         f"{counted(len(loads), 'reviewer')}"
     )
 
 
-def _span(counts: list[int]) -> str:
+def _range_text(counts: list[int]) -> str:
     return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
 
 

@@ -15,7 +15,9 @@ _COUNT = click.IntRange(1, 1_000_000)
 
 @click.command()
 @click.option("--reviewers", type=PATH, metavar="FILE", help="One name a line, or a table.")
-@click.option("--submissions", type=PATH, metavar="FILE", help="One name a line, or a table.")
+@click.option(
+    "--submissions", type=PATH, metavar="FILE", help="A list too. With --after, late ones."
+)
 @click.option("-o", "--output", type=PATH, metavar="FOLDER", required=True, help="A new folder.")
 @click.option(
     "--per-submission",
@@ -28,8 +30,16 @@ _COUNT = click.IntRange(1, 1_000_000)
 @click.option("--conflicts", type=PATH, metavar="FILE", help="Pairs of Reviewer and Submission.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Gives the same deal again.")
 @click.option("--encoding", metavar="NAME", help="The lists' encoding, such as gbk.")
+@click.option("--hotcrp", type=PATH, metavar="FILE", help="Also write the deal for HotCRP.")
 @click.option("--after", type=PATH, metavar="RESULT.xlsx", help="Deal a further round.")
-@click.option("--extra", type=_COUNT, metavar="N", help="How many reviews that round has in all.")
+@click.option("--extra", type=_COUNT, metavar="N", help="Further reviews for the closest calls.")
+@click.option(
+    "--drop-reviewer",
+    "dropouts",
+    metavar="NAME",
+    multiple=True,
+    help="With --after, deal their unscored submissions to others.",
+)
 def assign(
     reviewers: Path | None,
     submissions: Path | None,
@@ -42,16 +52,20 @@ def assign(
     encoding: str | None,
     after: Path | None,
     extra: int | None,
+    dropouts: tuple[str, ...],
+    hotcrp: Path | None,
 ) -> None:
     """Deal the reviews, and write a score sheet for each reviewer.
 
     A table of reviewers has the heading Reviewer, and may have Email, Most reviews and Conflicts.
-    A table of submissions has Submission, and may have Title, Track, Cost, and Authors or Members.
+    A table of submissions has Submission, and may have Title, Track, Cost, Table or Room, Email,
+    and Authors or Members.
 
     \b
     xlcal assign --reviewers judges.csv --submissions teams.csv -o sheets
     xlcal process sheets --accept 10 -o result.xlsx
     xlcal assign --after result.xlsx --extra 15 -o more
+    xlcal assign --after result.xlsx --drop-reviewer Ann --submissions late.csv -o more
     xlcal update result.xlsx sheets more
     """
     from xlcal.assignment.first_round import first_round
@@ -60,22 +74,34 @@ def assign(
     from xlcal.assignment.summary import report
 
     settings = settings_from(
-        Options(scale=scale, criteria=criteria, conflicts=conflicts, encoding=encoding)
+        Options(
+            scale=scale,
+            criteria=criteria,
+            conflicts=conflicts,
+            encoding=encoding,
+            drop_reviewers=dropouts,
+        )
     )
     seed = secrets.randbelow(_SEEDS) if seed is None else seed
-    if reviewers and submissions and not (after or extra):
+    if reviewers and submissions and not (after or extra or dropouts):
         event = event_from_lists(reviewers, submissions, settings)
         dealt = first_round(event, per_submission or _PER_SUBMISSION, seed)
-    elif after and extra and not (reviewers or submissions or per_submission or criteria):
+    elif (
+        after
+        and (submissions or (extra or dropouts) and not per_submission)
+        and not (reviewers or criteria)
+    ):
         from xlcal.assignment.second_round import second_round
         from xlcal.working_file.runs import reopen
 
         result = reopen(after, {})
-        dealt = second_round(event_after(result, settings), result, extra, seed)
+        event = event_after(result, settings, submissions)
+        dealt = second_round(event, result, extra or 0, seed, per_submission)
     else:
         raise click.UsageError(
-            "Give --reviewers and --submissions. For a further round give --after and --extra "
-            "instead: the result supplies the lists and the rubric."
+            "Give --reviewers and --submissions. For a further round give --after, with --extra, "
+            "--drop-reviewer or the late --submissions: the result supplies the reviewers and the "
+            "rubric."
         )
-    write_round(dealt, output)
-    click.echo(report(dealt, output, after))
+    write_round(dealt, output, hotcrp)
+    click.echo(report(dealt, output, after, hotcrp))

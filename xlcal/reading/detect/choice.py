@@ -140,14 +140,20 @@ def _of_reviews(structure: Structure, sharing: Sharing, across: Axis | None) -> 
             else confidence
             for group in groups.values()
         ],
-        beside=_beside_groups(structure, groups),
+        beside=_columns_by_group(structure, groups),
         findings=[*scoring.findings, *of_confidence],
     )
 
 
-def _beside_groups(structure: Structure, groups: dict[str, Group]) -> list[list[Line]]:
+def _columns_by_group(structure: Structure, groups: dict[str, Group]) -> list[list[Line]]:
+    """Give the columns that may belong to each review in a row, its text among them."""
     if structure.slots:
-        return [list(own) for own in structure.slots.values()]
+        series = defaultdict(list)  # such as Comment 1 and Comment 2
+        for column in matching(structure.rest, words.REVIEW_TEXT):
+            series[words.series(column.heading)].append(column)
+        texts = [own for own in series.values() if len(own) == len(structure.slots)]
+        slots = enumerate(structure.slots.values())
+        return [list(dict.fromkeys([*own, *(each[n] for each in texts)])) for n, own in slots]
     if "" in groups:
         return [structure.rest]
     return [list(group) for group in groups.values()]

@@ -54,7 +54,10 @@ REVIEW_TEXT = (
     r"|strengths?|weakness(?:es)?|suggestions?|rationale|kommentare?|commentaires?|comentarios?)"
     r"(?:[\W\d].*)?|review"
 )
-LOCATION = rf"(?:\w+ )?(?:table|room|booth|stand|station|desk|hall|location)(?: ?{ID})?"
+LOCATION = (
+    rf"(?:(?:{THING}|demo|expo|judging) )?"
+    rf"(?:table|room|booth|stand|station|desk|board|hall|location)(?: ?{ID}| ?/ ?\w+| or \w+)?"
+)
 DETAIL = (
     r"authors?|speakers?|keywords?|topics?|decision|status|state|affiliation|institution"
     r"|country|e-?mail(?: address)?|date|time|year|pages|type|round|url|link|accept(?:ed)?"

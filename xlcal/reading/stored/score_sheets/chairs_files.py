@@ -18,31 +18,44 @@ from xlcal.sheets.values import label
 
 Files = Sequence[tuple[Path, Book]]
 
-ASSIGNMENTS, COSTS, FOR_HOTCRP = "assignments.csv", "costs.csv", "hotcrp-assignments.csv"
+ASSIGNMENTS, COSTS, CONTACTS = "assignments.csv", "costs.csv", "contacts.csv"
+DROPOUTS, NEW_CONFLICTS = "dropouts.csv", "new-conflicts.csv"
 HEADINGS = {
     ASSIGNMENTS: ["reviewer", "submission"],
     COSTS: ["submission", "cost"],
-    FOR_HOTCRP: ["paper", "action", "email"],
+    CONTACTS: ["submission", "email"],
+    DROPOUTS: ["reviewer"],
+    NEW_CONFLICTS: ["reviewer", "submission"],
 }
+HOTCRP_HEADINGS = ["paper", "action", "email"]
 _TOP_ROWS = 5  # among which a list's headings stand
 
 
 def files_like(name: str, files: Files) -> Files:
     """A file of conflicts has the same headings as the assignments, so the name counts as well."""
+    named = [file for file in files if folded(file[0].name).startswith(Path(name).stem)]
+    return files_headed(HEADINGS[name], named)
+
+
+def files_headed(headings: list[str], files: Files) -> Files:
     return [
         (path, book)
         for path, book in files
-        if folded(path.name).startswith(Path(name).stem)
-        and [folded(label(c)) for c in book.sheets[0].rows.get(1, {}).values()] == HEADINGS[name]
+        if [folded(label(cell)) for cell in book.sheets[0].rows.get(1, {}).values()] == headings
     ]
+
+
+def pairs_in(files: Files) -> set[Pair]:
+    """Give the first two cells of each row under the headings."""
+    rows = (row for _, book in files for number, row in book.sheets[0].rows.items() if number > 1)
+    return {(_as_dealt(row[1]), _as_dealt(row.get(2))) for row in rows if 1 in row}
 
 
 def add_listings(listings: Files, rounds: list[set[Pair]]) -> Iterator[NotRead]:
     """Add to the rounds what only assignments.csv knows of: a sheet that is in no folder."""
     known = {submission_key(name) for dealt in rounds for _, name in dealt}
     for path, book in listings:
-        rows = list(book.sheets[0].rows.values())[1:]
-        pairs = {(_as_dealt(row[1]), _as_dealt(row[2])) for row in rows if {1, 2} <= row.keys()}
+        pairs = set(filter(all, pairs_in([(path, book)])))
         if known.isdisjoint(submission_key(name) for _, name in pairs):
             yield NotRead(Message("{file}, which fits no score sheet", file=path.name))
             continue
@@ -54,7 +67,7 @@ def add_listings(listings: Files, rounds: list[set[Pair]]) -> Iterator[NotRead]:
         own_round.update(pair for pair in pairs if pair[0] not in with_sheet)
 
 
-def costs_in(files: Files, submissions: Collection[str]) -> list[Fact]:
+def facts_in(files: Files, submissions: Collection[str]) -> list[Fact]:
     as_dealt = id_finder(submissions)
     return [
         Fact(name, cells.get(2), book.sheets[0], row, 2)

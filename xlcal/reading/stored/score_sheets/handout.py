@@ -33,6 +33,8 @@ MARKER = "xlcal score sheet"
 REVIEWER, SUBMISSION, SCORE = "Reviewer", "Submission", "Score"
 CONFLICT, COMMENT = "Conflict", "Comment"
 
+ROLES = ("title", "track", "cost")  # among the keys of what is known of a submission
+
 _CELL_LENGTH = 30_000  # Excel holds 32,767 characters in a cell
 _TOP_ROWS = 20  # room for rows that a reviewer or a program inserted
 

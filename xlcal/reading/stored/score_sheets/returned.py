@@ -13,17 +13,24 @@ from xlcal.reading.findings import Finding, NotRead, Skipped
 from xlcal.reading.raw import Description, Fact, Found, Person
 from xlcal.reading.stored.score_sheets.chairs_files import (
     ASSIGNMENTS,
+    CONTACTS,
     COSTS,
+    DROPOUTS,
     HEADINGS,
+    HOTCRP_HEADINGS,
+    NEW_CONFLICTS,
     Files,
     add_listings,
     check_for_costs,
-    costs_in,
+    facts_in,
+    files_headed,
     files_like,
+    pairs_in,
 )
 from xlcal.reading.stored.score_sheets.copies import returned
 from xlcal.reading.stored.score_sheets.deals import by_deal, check_one_event, shared_weights
 from xlcal.reading.stored.score_sheets.handout import (
+    ROLES,
     SCORE,
     Copy,
     Pair,
@@ -56,6 +63,7 @@ def read_score_sheets(files: Files, options: Options) -> ScoreSheets | None:
         return None
     lists = {name: files_like(name, files) for name in HEADINGS}
     paths = {copy.path for copy in copies} | {path for own in lists.values() for path, _ in own}
+    paths |= {path for path, _ in files_headed(HOTCRP_HEADINGS, files)}
     deals = by_deal(copies)
     findings: list[Finding] = [*check_one_event(deals)]
     weights, handout = shared_weights(deals, settings), copies[0].handout
@@ -68,26 +76,36 @@ def read_score_sheets(files: Files, options: Options) -> ScoreSheets | None:
     people = [person for copy in copies for person in (copy.dealt_to, copy.table.person)]
     submissions = [name for copy in copies for name in copy.handout.submissions]
     submissions += [name for _, name in sorted(dealt | back.answered)]
-    costs = Description("cost", "", costs_in(lists[COSTS], set(submissions)))
+    costs, contacts = (facts_in(lists[name], set(submissions)) for name in (COSTS, CONTACTS))
+    dropouts = {name for name, _ in pairs_in(lists[DROPOUTS])}
+    listed = {name for name, _ in dealt} | dropouts
+    conflicts = [*back.declared, *sorted(pairs_in(lists[NEW_CONFLICTS]))]
+    limits = {c.dealt_to.name: most for c in copies if (most := c.handout.most_reviews) is not None}
     raw = replace(
         raw,
-        people=[*people, *map(Person, sorted({name for name, _ in dealt} - dict(people).keys()))],
+        people=[*people, *map(Person, sorted(listed - dict(people).keys()))],
         submissions=submissions,
-        descriptions=[*_descriptions(copies), costs],
+        descriptions=[
+            *_descriptions(copies),
+            Description("cost", "", costs),
+            *[Description("detail", "Email", contacts)] * bool(contacts),
+        ],
         weights=weights,
         conflicts=[
             *_known_conflicts(copies, submissions),
-            *((Person(a), b) for a, b in back.declared),
+            *((Person(a), b) for a, b in conflicts),
         ],
         assigned=sorted(dealt | back.answered),
-        most_reviews={
-            c.dealt_to.name: most for c in copies if (most := c.handout.most_reviews) is not None
-        },
+        most_reviews=limits | dict.fromkeys(dropouts, 0),
         stored_scale=settings.scale or parse_scale(handout.scale),
     )
     if settings.budget is not None and not raw.facts("cost"):
         check_for_costs([file for file in files if file[0] not in paths], settings)
-    findings += [*back.findings, *of_cells, *_outstanding(rounds, back.answered, settings)]
+    findings += [
+        *back.findings,
+        *of_cells,
+        *_outstanding(rounds, back.answered, dropouts, settings),
+    ]
     findings += [
         Skipped("without a score", len(dealt - back.answered)),
         Skipped("marked 'conflict'", len(back.declared)),
@@ -133,13 +151,17 @@ def _other_sheets(files: Files, copies: list[Copy]) -> list[Message]:
 
 
 def _descriptions(copies: list[Copy]) -> list[Description]:
-    facts: dict[str, dict[str, Fact]] = {"title": {}, "track": {}, "cost": {}}
+    facts: dict[str, dict[str, Fact]] = defaultdict(dict)
     for copy in copies:
         for name, known in copy.handout.submissions.items():
-            for role in facts.keys() & known.keys():
-                fact = Fact(name, known[role], copy.table.sheet, copy.table.heading_row, 1)
-                facts[role].setdefault(name, fact)
-    return [Description(role, "", list(own.values())) for role, own in facts.items()]
+            for key, text in known.items():
+                facts[key].setdefault(
+                    name, Fact(name, text, copy.table.sheet, copy.table.heading_row, 1)
+                )
+    return [
+        Description(*((key, "") if key in ROLES else ("detail", key)), list(own.values()))
+        for key, own in facts.items()
+    ]
 
 
 def _dealt_pairs(deal: list[Copy]) -> set[Pair]:
@@ -158,9 +180,9 @@ def _known_conflicts(copies: list[Copy], submissions: list[str]) -> list[tuple[P
 
 
 def _outstanding(
-    rounds: list[set[Pair]], answered: set[Pair], settings: Settings
+    rounds: list[set[Pair]], answered: set[Pair], dropouts: set[str], settings: Settings
 ) -> Iterable[Notice]:
-    no_longer_asked = set(map(folded, settings.drop_reviewers))
+    no_longer_asked = set(map(folded, [*settings.drop_reviewers, *dropouts]))
     withdrawn = set(map(submission_key, settings.drop_submissions))
     silent: set[str] = set()
     gaps = defaultdict(list)
