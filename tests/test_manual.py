@@ -9,6 +9,8 @@ from pathlib import Path
 import click
 import pytest
 
+import xlcal
+from docs import generate
 from tests.assignment.judging import fill_in
 from tests.files import SAMPLES, run, write_csv
 from xlcal.cli import main
@@ -87,6 +89,21 @@ def test_every_command_and_option_is_documented():
             yield from words(part, f"{path} {name}")
 
     assert {word for word in words(main, "xlcal") if word not in MANUAL} == {"--version"}
+
+
+@pytest.mark.parametrize("path", generate.PAGES, ids=lambda path: path.name)
+def test_a_generated_page_is_up_to_date(path):
+    assert PAGES[path] == generate.PAGES[path](), "Run: python docs/generate.py"
+
+
+def test_what_the_reference_calls_public_is_there(folder):
+    run("process", "reviews.xlsx", "-o", "a.json")
+    keys = list(json.loads((folder / "a.json").read_text("utf-8")))
+    result = xlcal.rank_file("reviews.xlsx")
+    promised = keys[keys.index("verdict") : keys.index("notices") + 1]
+    assert [key for key in promised if not hasattr(result, key)] == []
+    reference = PAGES[ROOT / "docs" / "reference.md"]
+    assert [name for name in xlcal.__all__ if f"`{name}" not in reference] == []
 
 
 def test_every_json_key_is_documented(folder):

@@ -6,7 +6,7 @@ The names in `__all__` are the public interface. Every module below this one may
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from xlcal.notices import InputError, Notice
+from xlcal.notices import Answer, InputError, Notice
 from xlcal.version import VERSION as __version__
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ else:
 
 
 __all__ = [
+    "Answer",
     "InputError",
     "Notice",
     "Result",

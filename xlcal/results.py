@@ -74,7 +74,11 @@ class CutLine:
     track: str | None
     slots: int  # under a budget, how many it funds
     submissions: int
-    # For the reports, and not part of the public interface.
+    budget: float | None = None
+    spent: float | None = None  # on final accepts and on all others above the line
+    would_fit: tuple[str, ...] = ()  # below the line, and each alone within what is left
+    places: tuple[Place, ...] = ()
+    # The rest is for the reports, and not part of the public interface.
     kind: Kind = "slots"
     members: tuple[str, ...] = ()  # best first, with those that the chair has decided
     line: int = 0  # it runs below this many of the members
@@ -83,11 +87,7 @@ class CutLine:
     takers: tuple[str, ...] = ()  # those whose acceptance takes a slot here, reviewed or not
     taken: int = 0  # slots that final decisions have taken
     contested: float = 0  # the slots, or the money, left for those to be discussed
-    budget: float | None = None
-    spent: float | None = None  # on final accepts and on all others above the line
     running_total: tuple[float | None, ...] = ()  # for each member; None if it is turned down
-    would_fit: tuple[str, ...] = ()  # below the line, and each alone within what is left
-    places: tuple[Place, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,15 +145,15 @@ class Result:
     next_reviews: tuple[NextReview, ...]
     linking_reviews: tuple[LinkingReview, ...]
     qp_mode: str  # the one that was used
-    # For the reports, and not part of the public interface.
-    settings: Settings = field(repr=False, compare=False)
-    reading: Reading = field(repr=False, compare=False)
+    settings: Settings = field(repr=False, compare=False)  # not public
+    reading: Reading = field(repr=False, compare=False)  # not public
     ranked_by: str = "combined"  # the method that gave `rank`
     changes: tuple[Change, ...] = ()
+    special_prizes: tuple[SpecialPrize, ...] = ()
+    # The rest is for the reports, and not part of the public interface.
     finals: Finals = field(default_factory=dict, repr=False, compare=False)  # exactly as typed
     qp_note: Notice | None = field(default=None, repr=False, compare=False)  # on its mode
     doubt: Doubt = field(default=Doubt(), repr=False, compare=False)
-    special_prizes: tuple[SpecialPrize, ...] = ()
     meanings: Meanings = field(default_factory=dict, repr=False, compare=False)
     lacks_options: bool = False  # an anonymous copy had to leave out some that shaped it
     is_members_copy: bool = False

@@ -19,6 +19,17 @@ from xlcal.sheets.values import is_mark
 STRUCK, HIDDEN, SELF = "struck", "hidden", "self"
 
 
+class _Rule(NamedTuple):
+    reason: str
+    code: str
+
+
+_CONFLICTED = _Rule("given despite a conflict", code="conflicted_review")
+_OWN = _Rule("with a self-rating", code="self_rating")
+_STRUCK_THROUGH = _Rule("struck through", code="struck_through")
+_HIDDEN = _Rule("hidden", code="hidden_scores")
+
+
 class SetAside(NamedTuple):
     is_excluded: Bools  # by a rule that a later run may lift, so that a result keeps these
     is_marked_out: Bools  # in the chair's own sheet
@@ -39,13 +50,10 @@ def set_aside(
     is_excluded = np.isin(cells.reviewer, list(dropped))
     findings: list[Finding] = [skipped(raw, "from a dropped reviewer", cells, is_excluded)]
     conflicts, own_work = barred
-    for pairs, reason, code in (
-        (conflicts, "given despite a conflict", "conflicted_review"),
-        (() if settings.keeps(SELF) else own_work, "with a self-rating", "self_rating"),
-    ):
+    for pairs, rule in ((conflicts, _CONFLICTED), (() if settings.keeps(SELF) else own_work, _OWN)):
         found = _among(cells, rosters, frozenset(pairs)) & ~is_excluded
         found &= np.isin(cells.pair, cells.pair[found & is_given])
-        findings += _reported(raw, cells, found, reason, code)
+        findings += _reported(raw, cells, found, rule)
         is_excluded |= found
 
     live = is_given & ~is_excluded & raw.enter_score(cells)
@@ -55,17 +63,13 @@ def set_aside(
     is_hidden &= ~np.isin(cells.submission, unranked)
     if is_hidden.any() and not settings.ignores(HIDDEN):
         findings.append(_hidden_doubt(cells, is_hidden))
-    for marked, reason, code in (
-        (
-            _partly(live, cells.is_struck) & (not settings.keeps(STRUCK)),
-            "struck through",
-            "struck_through",
-        ),
-        (is_hidden & bool(settings.ignores(HIDDEN)), "hidden", "hidden_scores"),
+    for marked, rule in (
+        (_partly(live, cells.is_struck) & (not settings.keeps(STRUCK)), _STRUCK_THROUGH),
+        (is_hidden & bool(settings.ignores(HIDDEN)), _HIDDEN),
     ):
-        findings += _reported(raw, cells, marked, reason, code)
+        findings += _reported(raw, cells, marked, rule)
         gone = np.setdiff1d(cells.submission[marked], cells.submission[live & ~marked])
-        withdrawn |= {rosters.submissions.names[number]: reason for number in gone}
+        withdrawn |= {rosters.submissions.names[number]: rule.reason for number in gone}
         is_marked_out |= marked | _beside_own_score(cells, marked)
     return SetAside(is_excluded, is_marked_out, withdrawn, findings)
 
@@ -107,15 +111,13 @@ def _beside_own_score(cells: ScoreCells, marked: Bools) -> Bools:
     return is_beside & (cells.criterion != "")
 
 
-def _reported(
-    raw: RawReviews, cells: ScoreCells, chosen: Bools, reason: str, code: str
-) -> Iterator[Finding]:
+def _reported(raw: RawReviews, cells: ScoreCells, chosen: Bools, rule: _Rule) -> Iterator[Finding]:
     if chosen.any():
-        yield skipped(raw, reason, cells, chosen)
+        yield skipped(raw, rule.reason, cells, chosen)
         yield note(
             "Not counted, as {reason}: {places:20}.",
-            code=code,
-            reason=Message(reason.removeprefix("with ")),
+            code=rule.code,
+            reason=Message(rule.reason.removeprefix("with ")),
             places=cells.places(chosen & cells.is_filled),
             place=cells.first_place(chosen),
         )
