@@ -79,6 +79,7 @@ def test_all_at_once_from_the_whole_list_and_added_to_the_result(day):
     assert run("update", "result.xlsx", "more", "--add").exit_code == 0
     reading = reopen(day / "result.xlsx", {}).reading
     assert len(triples(reading)) == 21 + 7 and not reading.panel.unscored
+    assert "further round" not in warnings_of(reading)
 
 
 def test_a_dropout_whose_scores_no_longer_count(day):

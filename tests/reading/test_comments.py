@@ -102,6 +102,9 @@ def test_the_option_names_a_whole_heading(tmp_path):
         assert not reading.receipt.left_out
     with pytest.raises(InputError, match="'comments'"):
         read(path, comments_column="comments")
+    path.write_text(path.read_text().replace("Public comments", "Notes"))
+    with pytest.raises(InputError, match="Several columns"):
+        read(path, comments_column="Notes")
 
 
 @pytest.mark.parametrize(

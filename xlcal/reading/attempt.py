@@ -73,15 +73,8 @@ def check_options_were_used(found: Found, settings: Settings) -> None:
                 wanted=wanted,
                 fix=Fix(option, choices=headings),
             )
-    columns = (column for table in found.tables for column in table.layout.comments)
-    wanted = settings.comments_column
-    if wanted and not any(is_chosen(wanted, each.heading, each.number) for each in columns):
-        raise InputError(
-            "No column of comments on single reviews is headed {wanted!r}. {fix:^}.",
-            code="no_such_column",
-            wanted=wanted,
-            fix=Fix("comments_column", choices=headings),
-        )
+    if settings.comments_column:
+        _check_comments_column(found, settings.comments_column, headings)
     if settings.score_column and found.raw.context.is_grid and not found.tables[0].overall:
         raise InputError(
             "No column is headed {wanted!r}. For a grid, leave out {option}: each of its columns "
@@ -96,6 +89,25 @@ def check_options_were_used(found: Found, settings: Settings) -> None:
             "No heading says which column holds the amounts that the budget is to pay. {fix:^}.",
             code="which_cost",
             fix=Fix("cost_column", choices=details),
+        )
+
+
+def _check_comments_column(found: Found, wanted: str, headings: tuple[str, ...]) -> None:
+    """Refuse a heading that no review has, or that one has twice: the second may be private."""
+    chosen = Counter(
+        (table, column.score_columns)
+        for table in found.tables
+        for column in table.layout.comments
+        if is_chosen(wanted, column.heading, column.number)
+    )
+    if max(chosen.values(), default=0) != 1:
+        raise InputError(
+            "Several columns are headed {wanted!r}. {fix:^} with the right one's letter."
+            if chosen
+            else "No column of comments on single reviews is headed {wanted!r}. {fix:^}.",
+            code="ambiguous_column" if chosen else "no_such_column",
+            wanted=wanted,
+            fix=Fix("comments_column", choices=() if chosen else headings),
         )
 
 

@@ -94,10 +94,12 @@ def with_added(old: Ledger, more: Ledger, clashes: Clashes) -> Ledger:
             comments |= {pair: theirs[pair]} if pair in theirs else {}
     first, second = old.how_read, more.how_read
     further = [*first.further_sources, *second.sources, *second.further_sources]
+    # A later round's sheets, read alone, miss the first round. Here they have it.
+    warnings = [each for each in second.warnings if each[0] != "first_round_missing"]
     how_read = replace(
         first,
         further_sources=[each for each in dict.fromkeys(further) if each not in first.sources],
-        warnings=first.warnings + [each for each in second.warnings if each not in first.warnings],
+        warnings=first.warnings + [each for each in warnings if each not in first.warnings],
         as_read=[*first.as_read, *second.as_read][-_MOST_SHEETS_AS_READ:],
     )
     facts = replace(_joined(old.facts, more.facts), weights=old.facts.weights, noun=old.facts.noun)

@@ -172,7 +172,7 @@ def test_counts_need_no_addin(calc, tmp_path):
     assert [lines[reviewer][22] for reviewer in GRID] == [3, 3, 3]
     calc.open(tmp_path / "list.xlsx", with_add_in=False)
     calc.type("Reviews", "C7", "")
-    counts = [row[5:7] for row in calc.read()["Reviews"][HEADINGS + 1 :] if row[0]]
+    counts = [row[6:8] for row in calc.read()["Reviews"][HEADINGS + 1 :] if row[0]]
     assert counts == [[1, 1], [2, 1], [1, 2], [2, 2], [2, 2], [2, 2]] and len(counts) == len(LIST)
 
 

@@ -53,7 +53,7 @@ def test_colour_is_not_the_only_sign_and_text_stays_text(tmp_path):
     sheet, uses = shown(write_csv(tmp_path / "in.csv", ROWS))
     key = [cell for cell in sheet[3][1:] if cell.value]
     assert len(set(map(look, key))) == len(key) == 7
-    assert uses["=1+1"] == "Not used"
+    assert uses["=1+1"] == "Detail"
     assert all(cell.data_type != "f" for row in sheet.iter_rows() for cell in row)
 
 

@@ -231,7 +231,10 @@ def _comments(raw: RawReviews, scored: list[ScoreCells], rosters: Rosters) -> di
         numbers = cells.reviewer[at].tolist(), cells.submission[at].tolist()
         for who, what, comment in zip(*numbers, cells.comment[at], strict=True):
             by_review[people.names[who], submissions.names[what]].append(comment)
-    return found | {pair: joined_comment(own) or Comment() for pair, own in by_review.items()}
+    return found | {
+        pair: own[0] if len(own) == 1 else joined_comment(own) or own[0]
+        for pair, own in by_review.items()
+    }
 
 
 def _as_reviews(table: Rubric, rosters: Rosters) -> tuple[Review, ...]:

@@ -67,7 +67,9 @@ def comment_in_row(sheet: Sheet, row: int, columns: Sequence[CommentColumn]) -> 
     cells, shared, private = sheet.rows.get(row, {}), [], []
     for column in columns:
         cell = None if (row, column.number) in sheet.struck else cells.get(column.number)
-        text = re.sub(r"_x000D_\n?|\r\n?", "\n", cell) if isinstance(cell, str) else label(cell)
+        text = cell if isinstance(cell, str) else label(cell)
+        if "\r" in text or "_x000D_" in text:
+            text = re.sub(r"(?:_x000D_|\r)\n?", "\n", text)
         if column.for_authors:
             section = column.private_from and re.search(column.private_from, text)
             end = section.start() if section else len(text)
@@ -80,8 +82,10 @@ def comment_in_row(sheet: Sheet, row: int, columns: Sequence[CommentColumn]) -> 
 
 
 def _labelled(parts: list[tuple[str, str]]) -> str:
+    if len(parts) < 2:
+        return parts[0][1].strip() if parts else ""
     return "\n\n".join(
-        f"{heading}: {text.strip()}" if heading and len(parts) > 1 else text.strip()
+        f"{heading}: {text.strip()}" if heading else text.strip()
         for heading, text in parts
         if text.strip()
     )
