@@ -63,7 +63,7 @@ def test_a_conference(ending, tmp_path):
     type_into(result, {"Final decision": {"3": "accept (oral)", "4": "poster", "5": "accept"}})
     set_words(result, {"poster": "no"})
     rows, said = letters(result, source, ending=ending)
-    assert "A comment on 1 may name a reviewer" in said
+    assert "The letter to 1 may name a reviewer" in said
 
     type_score(result, reviews[0]["Reviewer"], "1", "I like it.", heading="Comment for the authors")
     type_into(result, {"Final decision": {"2": "accept", "6": "reject: weak, says Chen"}})
@@ -208,3 +208,23 @@ def test_a_result_is_short(tmp_path):
     assert sum(row["Counted as"] * row["Share of its score"] for row in rows) == pytest.approx(
         cells(result, "Ranking").rows["5"]["Combined score"]
     )
+
+
+def test_letters_go_to_the_applicant_alone_and_never_over_the_reviews(tmp_path):
+    reviews = [
+        row
+        | {
+            "Candidate email": f"c{row['Paper']}@example.org",
+            "Panel lead": f"{int(row['Paper']) % 2}@pc.example",
+        }
+        for row in conference()
+    ]
+    succeed(
+        "process",
+        source := export(tmp_path / "a.csv", reviews),
+        "-o",
+        result := tmp_path / "a.xlsx",
+    )
+    rows, said = letters(result)
+    assert rows["3"]["Contact"] == "c3@example.org" and "contacts from 'Candidate email'" in said
+    assert "would overwrite the reviews" in refused("update", result, "--letters", source)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -22,7 +23,7 @@ from xlcal.decisions.finals import (
 )
 from xlcal.decisions.meeting import prepare_meeting, with_special_prizes
 from xlcal.decisions.minimum import criterion_named, shortfalls, standards_of
-from xlcal.decisions.prizes import SpecialPrize, special_prizes
+from xlcal.decisions.prizes import SpecialPrize, special_prizes, with_typed_prizes
 from xlcal.decisions.reasons import counted_as
 from xlcal.diagnostics.verdict import verdict
 from xlcal.diagnostics.weaknesses import weaknesses
@@ -103,12 +104,16 @@ def _result(
     judged = verdict(reviews, combined)
     scores = {name: _score_by(name, fits, settings) for name in ("combined", "qp", "rate", "mean")}
 
-    decided = decided_by(final_words(panel, finals), meanings)
+    words = final_words(panel, finals)
+    decided = decided_by(words, meanings)
+    if settings.prizes:
+        decided = with_typed_prizes(decided, words, settings.prizes)
     estimates = estimates_of(
         scores, combined, settings.method, judged.calibration_helps, decided.withdrawn
     )
     without = _without_each_review(fits, estimates, settings)
-    awarded = {name: final.awarded for name, final in finals.items() if final.awarded is not None}
+    accepted = set(compress(ids, decided.accepted))
+    awarded = {n: x.awarded for n, x in finals.items() if x.awarded is not None and n in accepted}
     funded = replace(panel, costs={**panel.costs, **awarded})
     meeting = prepare_meeting(funded, estimates, without, combined, decided, short, settings)
     prizes: tuple[SpecialPrize, ...] = ()

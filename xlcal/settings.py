@@ -295,7 +295,7 @@ def _weighted(part: str) -> tuple[str, float | None]:
 def _parse_minimum(text: str) -> tuple[Minimum, ...]:
     """Read `4`, `Ethics=3` or `4,Ethics=3`."""
     parts = (part.rpartition("=") for part in re.findall(_CRITERION, text.replace(";", ",")))
-    found = tuple(Minimum(name.strip().strip('"'), score.strip()) for name, _, score in parts)
+    found = tuple(Minimum(name.strip(" <>").strip('"'), score.strip()) for name, _, score in parts)
     is_each_once = len({folded(each.criterion) for each in found}) == len(found)
     if not (found and is_each_once) or any(folded(x) in ("", "nan", "inf") for _, x in found):
         raise InputError(

@@ -5,13 +5,15 @@ import pytest
 import xlcal
 from tests.decisions.panels import LADDER, each, ranked
 from xlcal import InputError
+from xlcal.decisions.finals import FinalDecision
+from xlcal.pipeline import analyse
 
 # Impact falls from A to F. Only B is short on Ethics, and E is the best at it.
 ETHICS = {"A": 4, "B": 2, "C": 3, "D": 4, "E": 5, "F": 3}
 ROWS = [
     ["Reviewer", "Proposal", "Track", "Amount", "Impact", "Ethics"],
     *(
-        [who, name, "North" if name in "ABC" else "South", 10, 9 - 1.5 * n + shift, ETHICS[name]]
+        [who, name, "North" if name in "ABC" else "South", 1000, 9 - 1.5 * n + shift, ETHICS[name]]
         for n, name in enumerate(ETHICS)
         for who, shift in (("Ann", 0), ("Bob", 0.1), ("Cy", -0.1))
     ),
@@ -26,7 +28,7 @@ def accepted(result):
     return "".join(sorted(s.id for s in result.submissions if s.outcome == "accept"))
 
 
-@pytest.mark.parametrize("cut", [{"accept": 3}, {"budget": 30}, {"prizes": 3}])
+@pytest.mark.parametrize("cut", [{"accept": 3}, {"budget": 3000}, {"prizes": 3}])
 @pytest.mark.parametrize("anonymous", [False, True])
 def test_one_that_misses_takes_no_slot_or_money_and_is_told_why(cut, anonymous):
     assert accepted(rubric(**cut)) == "ABC"
@@ -100,3 +102,46 @@ def test_a_tie_for_a_special_prize_is_too_close_to_call():
 def test_a_criterion_on_which_all_reviewers_agree_is_read_once_it_is_named(options):
     result = xlcal.rank_grid(ROWS, minimum="Ethics=3", scale="0:10", **options)
     assert accepted(result) == "ACDEF"
+
+
+@pytest.mark.parametrize("minimum", [40, "Ethics=30"])
+def test_a_minimum_that_no_score_could_reach_is_refused(minimum):
+    with pytest.raises(InputError, match="could reach"):
+        rubric(minimum=minimum)
+
+
+def test_a_pass_mark_on_an_assumed_scale_says_so():
+    assert "direction_assumed" in [notice.code for notice in rubric(minimum=5).notices]
+
+
+def test_a_typed_place_stands_and_settles_its_doubt():
+    tied = [(who, name, x) for who in "AB" for name, x in zip("PQRS", (5, 5, 3, 1), strict=True)]
+
+    def places(finals):
+        return [
+            (p.place, p.submission, p.too_close_to)
+            for p in ranked(tied, finals, prizes=3).cuts[0].places
+        ]
+
+    assert places({"Q": "accept"})[:2] == [(1, "P", ("Q",)), (1, "Q", ("P",))]
+    assert places({"Q": "accept (1st)"})[:2] == [(1, "Q", ()), (2, "P", ())]
+    assert [place[:2] for place in places({"P": "Accept (third place)", "S": "accept (2nd)"})] == [
+        (1, "Q"),
+        (2, "S"),
+        (3, "P"),
+    ]
+
+
+def test_a_special_prize_that_is_awarded_takes_no_overall_place():
+    first = rubric(prizes="2,Ethics=1")
+    result = analyse(first.reading, first.settings, finals={"D": FinalDecision("accept (Ethics)")})
+    assert [place.submission for place in result.cuts[0].places] == ["A", "B"]
+    assert [place.submission for place in result.special_prizes[0].places] == ["D"]
+    assert accepted(result) == "ABD"
+
+
+def test_an_award_counts_only_with_an_accept():
+    first = rubric(budget=2000)
+    for word, funded in ((None, "AB"), ("accept", "ABF")):
+        awards = {"A": FinalDecision(word, awarded=500), "F": FinalDecision(word, awarded=500)}
+        assert accepted(analyse(first.reading, first.settings, finals=awards)) == funded

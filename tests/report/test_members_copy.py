@@ -86,3 +86,45 @@ def test_a_member_with_no_conflict_sees_all_and_a_stranger_is_refused(result):
     assert "two runs" in refused(
         "update", result, "--copy-for", "Gus Roy", "--letters", result.with_name("l.csv")
     )
+
+
+@pytest.mark.parametrize(
+    ("heading", "text"),
+    [
+        ("Authors", "Al Po, Bo Li, and Ben Okafor"),
+        ("Authors", "Bén Okafor (MIT); Al Po"),
+        ("PI", "Prof. Okafor, Ben"),
+        ("Conflicts", "Okafor (same department)"),
+        ("Conflicts", "Gus Roy\nBen Okafor"),
+    ],
+)
+def test_a_name_is_found_however_it_is_written(heading, text, tmp_path):
+    rows = [
+        row | {heading: text if row["Paper"] == "Q77" else f"Jo {row['Paper']}"}
+        for row in reviews()
+    ]
+    shown = xlcal.rank_file(export(tmp_path / "a.csv", rows), copy_for="Ben Okafor").submissions
+    assert {s.id for s in shown} == {row["Paper"] for row in rows} - {"Q77"}
+
+
+@pytest.mark.parametrize("name", ["Dr Ben Okafor", "B. Okafor"])
+def test_a_listed_conflict_that_is_spelt_otherwise_counts(name, tmp_path):
+    conflicts = export(tmp_path / "coi.csv", [{"Reviewer": name, "Submission": "q-077"}])
+    source = export(tmp_path / "a.csv", reviews())
+    assert (
+        len(xlcal.rank_file(source, copy_for="Ben Okafor", conflicts=conflicts).submissions) == 11
+    )
+
+
+def test_a_conflict_that_a_row_declares_or_the_chair_notes_counts(tmp_path):
+    rows = [row | {"Conflict?": "Yes" if n == 3 else "No"} for n, row in enumerate(reviews())]
+    succeed("process", export(tmp_path / "a.csv", rows), "-o", result := tmp_path / "out.xlsx")
+    type_into(result, {"Conflicts": {"7": rows[3]["Reviewer"]}})
+    assert "Left out of this copy: Q77 and 7." in succeed(
+        "update", result, "--copy-for", rows[3]["Reviewer"]
+    )
+
+
+def test_it_needs_a_name_and_a_file_of_its_own(result):
+    for arguments in (["", "-o", result.with_name("c.xlsx")], ["Gus Roy", "-o", result]):
+        assert "needs a member's name" in refused("update", result, "--copy-for", *arguments)

@@ -19,7 +19,7 @@ from xlcal.report.hotcrp import hotcrp_line, write_hotcrp
 from xlcal.report.letters import about_letters, letters_line, write_letters
 from xlcal.report.terminal import labelled, notice_line, report
 from xlcal.safe_write import check_target, is_same_file
-from xlcal.working_file.runs import work_out
+from xlcal.working_file.runs import check_is_no_input, work_out
 from xlcal.working_file.saving import Output, save_output
 
 _LARGE_FILE = 200_000  # bytes, from which a run shows its progress at once
@@ -48,6 +48,8 @@ class Run:
         work = partial(work_out, self.files, self.target, result=result, progress=self._progress)
         output = asking(work, options)
         self._check_other_files(*output.result.reading.paths)  # a folder's files are only now known
+        for path in filter(None, (self.hotcrp, self.letters)):
+            check_is_no_input(path, output)
         self._write(output)
         if result and not is_same_file(result, self.target):
             _warn_if_open(result)

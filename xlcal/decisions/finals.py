@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -59,6 +59,10 @@ class Decided:
     withdrawn: Bools
     other: Bools
     unclear: Bools  # these have a word with no known meaning, which leaves them open
+    # With prizes, what the chair has awarded: by the submission's number, its overall place, and
+    # by a track's or criterion's folded name, its winners.
+    places: Mapping[int, int] = field(default_factory=dict)
+    special: Mapping[str, list[int]] = field(default_factory=dict)
 
     @property
     def any(self) -> Bools:
@@ -111,7 +115,9 @@ def final_words(panel: Panel, finals: Finals) -> list[str | None]:
 def decided_by(words: Sequence[str | None], own: Meanings) -> Decided:
     kinds = {word: meaning(word, own) or ("unclear" if word else "") for word in set(words)}
     kind = np.array([kinds[word] for word in words])
-    return Decided(*(kind == k for k in ("accept", "reject", "withdrawn", "other", "unclear")))
+    return Decided(
+        kind == "accept", kind == "reject", kind == "withdrawn", kind == "other", kind == "unclear"
+    )
 
 
 def outcome(word: str | None, decision: str | None, own: Meanings) -> str | None:

@@ -131,7 +131,9 @@ def with_special_prizes(
         sharing = Counter(place.place for place in prize.places)
         for place in prize.places:
             index = names.index(place.submission)
-            if decisions[index] == "reject":
+            if place.p_place is None:  # the chair has awarded it
+                decisions[index] = "accept"
+            elif decisions[index] == "reject":
                 decisions[index] = "accept" if sharing[place.place] == 1 else "discuss"
                 proposals[index] = prize.called(place).removeprefix("the ")
     return replace(meeting, decisions=decisions, proposals=proposals)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcal.messages import Option
+from xlcal.messages import Fix, Option
 from xlcal.notices import InputError
 from xlcal.panel import Criterion, Panel
 from xlcal.reading.vocabulary.headings import matching_names
@@ -39,7 +39,24 @@ def standards_of(panel: Panel, minimums: tuple[Minimum, ...]) -> list[Standard]:
                 known=known_criteria(panel),
             )
         standards.append(Standard(criterion, _as_score(typed, panel.reviews.scale)))
+        _check_within_reach(standards[-1], panel.reviews)
     return standards
+
+
+def _check_within_reach(standard: Standard, reviews: Reviews) -> None:
+    """As 50 is not, if it is meant for the total and the score is the mean of three questions."""
+    scores = np.append(standard.criterion.score if standard.criterion else [], reviews.scale.best)
+    way = -1 if reviews.scale.span < 0 else 1
+    if way * standard.least > (best := np.nanmax(way * scores)):
+        raise InputError(
+            "No submission could reach the {option} {least}: the best score is {best}. It goes by "
+            "the mean, and not a total. Correct it or, if the scale goes further, {fix}.",
+            code="bad_minimum",
+            option=Option("minimum"),
+            least=standard.least,
+            best=float(way * best),
+            fix=Fix("scale"),
+        )
 
 
 def criterion_named(panel: Panel, wanted: str) -> Criterion | None:
@@ -69,9 +86,12 @@ def shortfalls(reviews: Reviews, standards: list[Standard]) -> Shortfalls:
         is_short = (means - least if lower_is_better else least - means) > TOLERANCE
         has_none = np.isnan(means) & (reviews.submission_counts > 0)
         what = f"mean for {criterion.name}" if criterion else "mean score"
-        needed = f"{least:g} or {'less' if lower_is_better else 'more'}"
+        word = next((word for word, value in reviews.scale.words if value == least), None)
+        needed = (
+            f"{word} or better" if word else f"{least:g} or {'less' if lower_is_better else 'more'}"
+        )
         for index in np.flatnonzero(is_short).tolist():
-            shown = _apart_from(float(means[index]), least)
+            shown = f"below {word}" if word else _apart_from(float(means[index]), least)
             sentences.setdefault(index, []).append(
                 f"Its {what} is {shown}, and {needed} is needed."
             )

@@ -1,7 +1,10 @@
 """Places to announce, and how sure each is."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Literal
 
 import numpy as np
@@ -19,10 +22,11 @@ from xlcal.messages import Message, Option
 from xlcal.notices import InputError
 from xlcal.panel import Criterion, Panel
 from xlcal.ranks import by_falling, ranks
-from xlcal.reviews import TOLERANCE, Bools
+from xlcal.reviews import TOLERANCE, Bools, Floats, Ints
 from xlcal.scale import folded
 from xlcal.settings import Quota
 
+_FIRST_PLACES = ("first", "second", "third")
 CLEAR_LEAD = 0.8  # the chance that the higher of two is truly the better
 
 
@@ -45,6 +49,32 @@ class SpecialPrize:
         return f"{'the best' if place.place == 1 else ordinal(place.place)} in {self.name}"
 
 
+def with_typed_prizes(
+    decided: Decided, words: Sequence[str | None], prizes: tuple[Quota, ...]
+) -> Decided:
+    """Read "accept (2nd)" as that place, and "accept (Demo)" as that prize and no overall one."""
+    offered = {folded(quota.track) for quota in prizes if quota.track}
+    places, special, accepted = {}, defaultdict(list), decided.accepted.copy()
+    for index in np.flatnonzero(decided.accepted).tolist():
+        text = folded(words[index] or "")
+        if typed := re.search(rf"\b(?:(\d+)(?:st|nd|rd|th)|({'|'.join(_FIRST_PLACES)}))\b", text):
+            places[index] = int(typed[1]) if typed[1] else 1 + _FIRST_PLACES.index(typed[2])
+        for name in offered:
+            if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text):
+                special[name].append(index)
+                accepted[index] = index in places
+    return replace(decided, accepted=accepted, places=places, special=special)
+
+
+def _numbered(winners: Ints, rank: Floats, typed: Mapping[int, int]) -> Ints:
+    """Give each winner its typed place, or else the best that those leave, in rank order."""
+    free = np.setdiff1d(np.arange(1, len(winners) + 1 + len(typed)), list(typed.values()))
+    is_typed = np.isin(winners, list(typed))
+    place = np.array([typed.get(index, 0) for index in winners.tolist()], np.intp)
+    place[~is_typed] = free[ranks(-rank[~is_typed]).astype(np.intp) - 1]
+    return place
+
+
 def places_of(
     estimates: Estimates, cut: Cut, decided: Decided, hangs: Bools, names: tuple[str, ...]
 ) -> tuple[Place, ...]:
@@ -62,11 +92,16 @@ def places_of(
     side, hangs = cut.side[field], hangs[field]
     last_in = rank == rank[side == ABOVE].max(initial=0)
     first_out = rank == rank[side == BELOW].min(initial=np.inf)
-    place = ranks(-rank[winners]).astype(np.intp)
+    place = _numbered(field[winners], rank[winners], decided.places)
     chance = np.where(
         place == 1,
         chance_of_first(quality, sd)[winners],
-        chance_of_place(quality, sd, winners, place),
+        chance_of_place(quality, sd, winners, np.minimum(place, len(field))),
+    )
+
+    is_winner, is_placed = (
+        np.isin(np.arange(len(field)), winners),
+        np.isin(field, list(decided.places)),
     )
 
     def too_close_to(winner: int) -> tuple[str, ...]:
@@ -74,17 +109,24 @@ def places_of(
         close = ndtr(lead / np.hypot(sd[winner], sd)) < CLEAR_LEAD
         close |= np.abs(score - score[winner]) <= TOLERANCE
         close |= hangs[winner] & first_out | last_in[winner] & hangs & (side == BELOW)
+        # An accept settles that it wins, and only a typed place settles its order among winners.
+        is_settled = decided.accepted[field[winner]] & ~is_winner
+        close &= ~is_settled & ~is_placed & ~is_placed[winner]
         close[winner] = False
         return tuple(names[index] for index in field[close])
 
-    return tuple(
-        Place(number, names[field[winner]], None, ())
-        if decided.accepted[field[winner]]
-        else Place(number, names[field[winner]], p_place, too_close_to(winner))
+    places = (
+        Place(
+            number,
+            names[field[winner]],
+            None if decided.accepted[field[winner]] else p_place,
+            too_close_to(winner),
+        )
         for winner, number, p_place in zip(
             winners.tolist(), place.tolist(), chance.tolist(), strict=True
         )
     )
+    return tuple(sorted(places, key=attrgetter("place")))
 
 
 def prize_proposals(
@@ -129,11 +171,15 @@ def special_prizes(
             name, own, members = criterion.name, by_criterion(criterion), everyone
         else:
             raise _unknown_prize(panel, wanted, is_both=bool(track))
-        # An accept awards an overall prize, and takes no place here.
-        nobody = np.zeros(len(names), dtype=bool)
-        out = decided.turned_down | ~np.isin(everyone, members)
-        field = Decided(nobody, out, nobody, nobody, nobody)
-        cut = decide(own, Capacity("prizes", [Pool(members, count)], np.ones(len(names))), field)
+        nobody, awarded = (
+            np.zeros(len(names), dtype=bool),
+            np.isin(everyone, decided.special.get(folded(wanted), [])),
+        )
+        out = decided.turned_down | ~np.isin(everyone, members) & ~awarded
+        field = Decided(awarded, out, nobody, nobody, nobody)
+        cut = decide(
+            own, Capacity("prizes", [Pool(np.flatnonzero(~out), count)], np.ones(len(names))), field
+        )
         if places := places_of(own, cut, field, nobody, names):
             yield SpecialPrize(name, "track" if track else "criterion", places, bool(named))
 

@@ -39,10 +39,11 @@ from xlcal.reading.raw import (
     objects,
 )
 from xlcal.reading.tables.comments import comments_beside
+from xlcal.reading.vocabulary.headings import CONFLICTS, matches
 from xlcal.reviews import Bools, Ints
 from xlcal.sheets.cells import Area, Cell, Position, Sheet, address, column_letters
 from xlcal.sheets.limits import MOST_CELLS, check_limit
-from xlcal.sheets.values import described, is_error, is_mark, label, remedy
+from xlcal.sheets.values import described, is_conflict, is_error, is_mark, label, remedy
 
 _BESIDE = ("reviewer_key", "confidence", "version", "time", "slot", "weight", "most_points")
 _ROW_LENGTH = 1 << 15  # more than a sheet has columns
@@ -79,11 +80,14 @@ def extract(table: LocatedTable) -> tuple[RawReviews, list[Finding]]:
         unscored = np.setdiff1d(at.row[labelled], at.row[is_kept | is_given])
         findings.append(Skipped("without a score", len(unscored)))
 
-    listed = cells.only(passes)
+    listed, conflicts = cells.only(passes), _declared_conflicts(at, layout, cells, passes)
     raw = RawReviews(
         cells.only(is_kept),
         table.context,
-        people=list(map(Person, _roster(listed.reviewer_name))) if layout.is_crossed else (),
+        people=list(map(Person, _roster(listed.reviewer_name)))
+        if layout.is_crossed
+        else [who for who, _ in conflicts],
+        conflicts=conflicts,
         submissions=_roster(listed.submission_name),
         descriptions=[
             _description(at, line, np.where(passes, cells.submission_name, ""))
@@ -224,6 +228,24 @@ def _is_struck(sheet: Sheet, rows: Ints, columns: Ints) -> Bools:
         return np.zeros(len(rows), dtype=bool)
     struck = [row * _ROW_LENGTH + column for row, column in sheet.struck]
     return np.isin(rows.astype(np.int64) * _ROW_LENGTH + columns, struck)
+
+
+def _declared_conflicts(
+    at: Positions, layout: Layout, cells: ScoreCells, passes: Bools
+) -> list[tuple[Person, str]]:
+    """Find who has a row that was kept out for its conflict, and no other for that submission."""
+    tests = tuple(
+        test
+        for test in layout.where
+        if not test.must_equal and (matches(CONFLICTS, test.heading) or is_conflict(test.value))
+    )
+    if not tests:
+        return []
+    flagged, kept = (
+        set(zip(map(Person, own.reviewer_name, own.reviewer_key), own.submission_name, strict=True))
+        for own in (cells.only(~_passing(at, replace(layout, where=tests))[0]), cells.only(passes))
+    )
+    return sorted((who, what) for who, what in flagged - kept if who.name and what)
 
 
 def _passing(at: Positions, layout: Layout) -> tuple[Bools, list[Finding]]:

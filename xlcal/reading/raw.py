@@ -282,6 +282,7 @@ def joined(parts: Sequence[RawReviews]) -> RawReviews:
         people=[person for part in parts for person in part.people],
         submissions=[name for part in parts for name in part.submissions],
         descriptions=[each for part in parts for each in part.descriptions],
+        conflicts=[pair for part in parts for pair in part.conflicts],
         has_blanks=any(part.has_blanks for part in parts),
         weights={name: weight for part in parts for name, weight in part.weights.items()},
     )

@@ -7,17 +7,18 @@ so nothing in it can argue against the decision.
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from xlsxwriter import Workbook
 
 from xlcal.decisions.meeting import BELOW_MINIMUM
 from xlcal.decisions.prizes import ordinal
-from xlcal.messages import counted
+from xlcal.messages import counted, listed
 from xlcal.notices import InputError, Notice, warning
+from xlcal.panel import Panel
 from xlcal.ranks import natural
-from xlcal.reading.vocabulary.headings import AUTHORS, PERSON, matches, mentions
+from xlcal.reading.vocabulary.headings import AUTHORS, PERSON, matches
 from xlcal.report.styles import HEADING, Styles, put
 from xlcal.report.tables import Value, score_writer
 from xlcal.report.text_files import write_rows
@@ -26,7 +27,14 @@ from xlcal.scale import unaccented
 
 _ALWAYS = ("Submission", "Contact", "Title", "Outcome", "Scores", "Comments")
 _WIDTHS = {"Title": 40, "Contact": 30, "Authors": 30, "Reason": 40, "Comments": 90}
+_LONGEST_SIGNATURE = 50
 _LONGEST_CELL = 32_767
+_ADDRESS = r"(?:contact )?e-?mails?(?: address(?:es)?)?|contacts?"
+_SUBMITTERS = (
+    r"(?:(?:primary|corresponding|contact|lead) )*"
+    rf"(?:{AUTHORS}|candidate|submitter|pi|principal investigator|contact|team(?: lead(?:er)?)?)"
+    rf"(?:'?s)?(?:[ -](?:{_ADDRESS}))?"
+)
 _EMAIL = re.compile(r"[^\s@,;<>]+@[^\s@,;<>]+\.\w+")
 
 
@@ -60,11 +68,17 @@ def write_letters(result: Result, path: Path) -> None:
 def letters_line(result: Result) -> str:
     """Say what the file holds, and which rows are not ready to send."""
     contacts, everyone = _contacts(result), result.submissions
+    places = [place for cut in result.cuts for place in cut.places]
     lacking = {
         "still open, with no outcome": sum(s.outcome is None for s in everyone),
+        "too close to call": len(
+            {n for p in places if p.too_close_to for n in (p.submission, *p.too_close_to)}
+        ),
         "with no contact": sum(s.id not in contacts for s in everyone),
     }
     parts = [counted(len(everyone), "letter"), *(f"{n:,} {why}" for why, n in lacking.items() if n)]
+    if headings := list(map(repr, _contact_columns(result.reading.panel))):
+        parts.append(f"contacts from {listed(headings)}")
     if not any(comment.for_authors for comment in result.reading.panel.comments.values()):
         parts.append("no comment is known to be for authors")
     return "; ".join(parts)
@@ -76,18 +90,22 @@ def about_letters(result: Result) -> Iterator[Notice]:
     people = {*reading.reviews.reviewers, *(review.reviewer for review in reading.dropped)}
     words = {w for name in people for w in _capitalised(name.title()) if not matches(PERSON, w)}
     words |= {key.casefold() for key in reading.panel.reviewer_keys.values() if "@" in key}
+    comments = _comments(result)
+
+    def names_one(text: str) -> bool:
+        signature = re.findall(r"\w+", unaccented(text[-_LONGEST_SIGNATURE:]))[-1:]
+        found = {*_capitalised(text), *signature, *_EMAIL.findall(text.casefold())}
+        return bool(words & found) or any(name in text for name in unspaced)
+
+    unspaced = [name for name in people if not name.isascii()]  # as Chinese names are in a text
     naming = [
-        name
-        for name, comments in _comments(result).items()
-        if any(
-            words & {*_capitalised(text), *_EMAIL.findall(text.casefold())}
-            or any(person in text for person in people if not person.isascii())
-            for text in comments
-        )
+        s.id
+        for s in result.submissions
+        if any(map(names_one, [*comments.get(s.id, ()), s.outcome or ""]))
     ]
     if naming:
         yield warning(
-            "A comment on {ids:20} may name a reviewer. Read it before you send the letters, and "
+            "The letter to {ids:20} may name a reviewer. Read it before you send the letters, and "
             "change it on the result's sheet Reviews if need be.",
             code="comment_names_reviewer",
             ids=sorted(naming, key=natural),
@@ -130,7 +148,12 @@ def _rows(result: Result) -> list[list[Value]]:
         for heading in letters[0]
         if heading in _ALWAYS or any(each[heading] not in (None, "") for each in letters)
     ]
-    return [list(headings), *([each[heading] for heading in headings] for each in letters)]
+    return [list(headings), *([_plain(each[heading]) for heading in headings] for each in letters)]
+
+
+def _plain(value: Value) -> Value:
+    """A letter should say 20000, and not 20000.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _comments(result: Result) -> dict[str, list[str]]:
@@ -145,21 +168,27 @@ def _comments(result: Result) -> dict[str, list[str]]:
     return {name: sorted(texts) for name, texts in found.items()}
 
 
+def _contact_columns(panel: Panel) -> dict[str, dict[str, list[str]]]:
+    """Give the addresses under each heading that says they are the submitters', by id.
+
+    A bare Email column that holds nothing but reviewers' addresses is theirs.
+    """
+    reviewers = {key.casefold() for key in panel.reviewer_keys.values()}
+    found = {}
+    for heading, cells in panel.details.items():
+        addresses = {name: own for name in cells if (own := _EMAIL.findall(str(cells[name])))}
+        is_reviewers = all(x.casefold() in reviewers for own in addresses.values() for x in own)
+        if matches(_SUBMITTERS, heading) or matches(_ADDRESS, heading) and not is_reviewers:
+            found[heading] = addresses
+    return {heading: own for heading, own in found.items() if own}
+
+
 def _contacts(result: Result) -> dict[str, str]:
-    """Take the addresses from columns that are headed as the authors', and never a member's."""
-    panel = result.reading.panel
-    reviewers_own = {key.casefold() for key in panel.reviewer_keys.values()}
-    columns: list[Mapping[str, str | float]] = [
-        own
-        for heading, own in panel.details.items()
-        if matches(r"e-?mails?(?: address(?:es)?)?", heading)
-        and not reviewers_own.issuperset(str(cell).casefold() for cell in own.values())
-        or (mentions(f"contact|{AUTHORS}|team|pi|lead", heading) and not mentions(PERSON, heading))
-    ]
     found: dict[str, list[str]] = defaultdict(list)
-    for name, cell in (pair for own in columns for pair in own.items()):
-        found[name] += _EMAIL.findall(str(cell))
-    return {name: "; ".join(dict.fromkeys(own)) for name, own in found.items() if own}
+    for column in _contact_columns(result.reading.panel).values():
+        for name, addresses in column.items():
+            found[name] += addresses
+    return {name: "; ".join(dict.fromkeys(own)) for name, own in found.items()}
 
 
 def _prizes(result: Result) -> dict[str, list[str]]:

@@ -160,9 +160,7 @@ def expected_wrong(result: Result) -> str:
 
 def _budget(result: Result, cut: CutLine) -> Line:
     budget, spent = cut.budget or 0, cut.spent or 0
-    cost = {
-        s.id: amount((s.cost if s.awarded is None else s.awarded) or 0) for s in result.submissions
-    }
+    cost = {s.id: amount(s.cost or 0) for s in result.submissions}
     undecided = {
         s.id for s in result.submissions if not result.meaning_of(s) and s.proposal != BELOW_MINIMUM
     }
@@ -192,7 +190,8 @@ def _prizes(result: Result) -> Iterator[Line]:
     cut = result.cuts[0]
     field = counted(cut.submissions, result.reading.panel.noun)
     text = f"{counted(cut.slots, 'prize')} among {field}: {_how_clear(result)}."
-    yield Line("decisions", "Prizes", text)
+    if cut.slots:
+        yield Line("decisions", "Prizes", text)
     chance = {s.id: s.p_accept or 0 for s in result.submissions}
     for place in cut.places:
         yield Line(
@@ -218,12 +217,12 @@ def _how_clear(result: Result) -> str:
 
 
 def _place(place: Place, p_prize: float) -> str:
-    if place.p_place is None:
-        return f"{place.submission}, by final decision."
-    text = (
-        f"{place.submission}, with an estimated {percent(place.p_place)} chance of deserving that "
-        f"place, and {percent(p_prize)} of deserving a prize."
-    )
+    text = f"{place.submission}, which wins by final decision."
+    if place.p_place is not None:
+        text = (
+            f"{place.submission}, with an estimated {percent(place.p_place)} chance of deserving "
+            f"that place, and {percent(p_prize)} of deserving a prize."
+        )
     if place.too_close_to:
         text += f" Too close to call against {listed(place.too_close_to, 3)}."
     return text

@@ -4,6 +4,7 @@ Each submission keeps its scores and its decision. Whatever would tell of a miss
 subtraction goes: chances, which add up to the slots, places, totals, and all counts of the whole.
 """
 
+import re
 from bisect import bisect_left
 from dataclasses import replace
 from typing import Any
@@ -13,17 +14,27 @@ import numpy as np
 from xlcal.messages import Option
 from xlcal.notices import InputError
 from xlcal.panel import Panel
-from xlcal.reading.clean.conflicts import matched, names_in
-from xlcal.reading.clean.identities import reviewer_roster, reviewers_named, submission_roster
+from xlcal.reading.clean.conflicts import matched
+from xlcal.reading.clean.identities import (
+    Roster,
+    name_words,
+    reviewer_roster,
+    reviewers_named,
+    submission_roster,
+)
 from xlcal.reading.raw import Person
 from xlcal.reading.receipt import Reading
+from xlcal.reading.vocabulary.headings import CONFLICTS, matches
 from xlcal.results import Result, Submission
-from xlcal.scale import folded
+from xlcal.scale import folded, unaccented
 from xlcal.settings import Settings
 
 
 def barred_from(reading: Reading, member: str) -> set[str]:
-    """Find the submissions that the member has a conflict with, or is named beside."""
+    """Find the submissions that the member has a conflict with, or is named beside.
+
+    A name is matched loosely, since leaving out one too many is the smaller harm.
+    """
     panel = reading.panel
     names = {*panel.reviews.reviewers, *(each.reviewer for each in reading.dropped)}
     names |= {who for who, _ in panel.conflicts}
@@ -31,21 +42,55 @@ def barred_from(reading: Reading, member: str) -> set[str]:
     known = [Person(name, panel.reviewer_keys.get(name, "")) for name in sorted(names)]
     people = reviewer_roster([*known, *(who for who, _ in listed)])
     [number] = reviewers_named(people, [member], "copy_for")
-    spellings = {
-        folded(text)
-        for person in people.number_of
-        for text in (*person, " ".join(reversed(person.name.split(", "))))
-        if text and people.number_of[person] == number
+    own = [person for person in people.number_of if people.number_of[person] == number]
+    spellings = {words for person in own if _could_name(words := name_words(person.name))}
+    emails = {folded(person.key) for person in own if "@" in person.key}
+    others = {
+        word for name in names for word in name_words(name) if name_words(name) not in spellings
     }
-    pairs, _ = matched(listed, people, submission_roster(panel.reviews.submissions), panel.titles)
-    texts = [(what, who) for who, what in pairs | panel.conflicts]
-    texts += [(name, " ".join(reversed(who.split(", ")))) for name, who in texts]
-    # An author, or a member who reviews nothing, may be named only in a column of the input.
-    if any(sum(map(str.isalpha, text)) > 1 for text in spellings):
-        beside = (pair for own in (panel.titles, *panel.details.values()) for pair in own.items())
-        texts += [(name, part) for name, cell in beside for part in names_in(str(cell))]
-        texts += [(name, name) for name in panel.reviews.submissions]
-    return {name for name, text in texts if folded(text) in spellings}
+    telling = {word for words in spellings for word in words - others if len(word) > 2}
+
+    def is_named(text: str, in_part: bool = False) -> bool:
+        words = frozenset(re.findall(r"\w+", unaccented(text)))
+        has_part = in_part and not telling.isdisjoint(words)
+        return (
+            has_part
+            or any(map(words.issuperset, spellings))
+            or any(x in folded(text) for x in emails)
+        )
+
+    found = {what for who, what in panel.conflicts if people.numbers(who) == {number}}
+    found |= set(filter(is_named, panel.reviews.submissions))
+    for heading, cells in {"": panel.titles, **panel.details}.items():
+        in_part = matches(CONFLICTS, heading)
+        found |= {name for name, cell in cells.items() if is_named(str(cell), in_part)}
+    theirs = [
+        (own[0], what)
+        for who, what in listed
+        if who in own or not who.key and is_named(who.name, True)
+    ]
+    return found | _submissions_in(theirs, people, panel)
+
+
+def _could_name(words: frozenset[str]) -> bool:
+    """Judge 3 or A could be found in any text."""
+    return any(len(word) > 1 and not word.isdigit() for word in words)
+
+
+def _submissions_in(
+    conflicts: list[tuple[Person, str]], people: Roster[Person], panel: Panel
+) -> set[str]:
+    """G2 is taken for G02 too, where no submission is called G2."""
+
+    def without_zeros(text: str) -> str:
+        return re.sub(r"\W|(?<!\d)0+", "", folded(text))
+
+    ids = submission_roster(panel.reviews.submissions)
+    unknown = {without_zeros(what) for _, what in conflicts if not ids.shown(what)}
+    pairs, _ = matched(conflicts, people, ids, panel.titles)
+    return {what for _, what in pairs} | {
+        name for name in ids.names if without_zeros(name) in unknown
+    }
 
 
 def members_copy(result: Result, barred: set[str]) -> Result:

@@ -1,5 +1,6 @@
 """A new result that takes over from a stored one: the chair's entries, and what changed."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,8 @@ from xlcal.messages import counted
 from xlcal.notices import InputError, Notice, note, warning
 from xlcal.panel import Panel
 from xlcal.pipeline import analyse
+from xlcal.reading.receipt import Reading
+from xlcal.reading.vocabulary.headings import CONFLICTS, matches
 from xlcal.report.history import Event, run_of
 from xlcal.report.ledger import ledger_of
 from xlcal.report.workbook.entries import AWARDED, DECISIONS, FINAL, SET_ASIDE, AddedCell, Entries
@@ -97,9 +100,9 @@ def carried_over(
 ) -> Output:
     """`kept_as` is where the stored result can be found afterwards."""
     copy, entries = run.copy, _with_awards(run.copy.entries, run)
+    if run.settings.copy_for:
+        return _for_one_member(run, entries)
     result = analyse(run.reading, run.settings, finals=entries.finals, meanings=entries.meanings)
-    if result.is_members_copy:  # what has changed would tell of those that it leaves out
-        return Output(result)
     ledger = ledger_of(result.reading)
     now = choices(stored_options(run.settings), entries, ledger)
     entries = replace(entries, taken_back=taken_back(copy, now))
@@ -111,6 +114,37 @@ def carried_over(
     output = with_remarks(Output(result, entries, replaces=copy), remarks)
     this_run = run_of(output.result, [*inputs, *run.inputs], events)
     return replace(output, history=[*copy.history, this_run])
+
+
+def _for_one_member(run: Reopened, entries: Entries) -> Output:
+    """Give no changes, which would tell of those that are left out."""
+    panel = run.reading.panel
+    # The chair may have noted a conflict in a column of their own.
+    added = {
+        heading: {n: x.text for n, x in own.items()}
+        for heading, own in entries.added.items()
+        if matches(CONFLICTS, heading)
+    }
+    reading = replace(run.reading, panel=replace(panel, details={**panel.details, **added}))
+    return with_left_out(
+        Output(analyse(reading, run.settings, None, entries.finals, entries.meanings)), reading
+    )
+
+
+def with_left_out(output: Output, reading: Reading) -> Output:
+    """Tell the chair what a member's copy lacks, so that they can see if it should lack more."""
+    if not output.result.is_members_copy:
+        return output
+    shown = {submission.id for submission in output.result.submissions}
+    ids = [name for name in reading.reviews.submissions if name not in shown]
+    said = (note if ids else warning)(
+        "Left out of this copy: {ids:30}."
+        if ids
+        else "This member has no known conflict, so nothing is left out.",
+        code="left_out_for_member",
+        ids=ids,
+    )
+    return with_remarks(output, [said])
 
 
 def with_remarks(output: Output, remarks: Iterable[Notice]) -> Output:
@@ -200,6 +234,15 @@ def _about_the_rest(copy: WorkingCopy, run: Reopened, kept_as: Path) -> Iterator
             "Ids have changed, and what you typed has followed the titles: {moved:10}.",
             code="renumbered",
             moved=moved,
+        )
+    costs = run.reading.panel.costs
+    if over := [
+        n
+        for n, x in _with_awards(copy.entries, run).finals.items()
+        if (x.awarded or 0) > costs.get(n, math.inf)
+    ]:
+        yield warning(
+            "More is awarded than was asked for: {ids}.", code="award_above_request", ids=over
         )
     if not run.settings.anonymous and (left := leftovers(copy.stored)):
         yield warning(

@@ -78,7 +78,9 @@ def reopened(
             else _with_export(copy, request, first)
         )
     if in_vain := [
-        Option(name) for name in ABOUT_THE_FILE if name in request.given | copy.typed_options
+        Option(name)
+        for name in ABOUT_THE_FILE
+        if name in request.given or copy.typed_options.get(name)
     ]:
         raise InputError(
             "Only the reviews as they were read are in {name}. For {options}, give the file of "

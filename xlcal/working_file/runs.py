@@ -23,6 +23,7 @@ from xlcal.working_file.carry_over import (
     against_export,
     carried_over,
     with_edited_comments,
+    with_left_out,
     with_remarks,
 )
 from xlcal.working_file.clashes import Clashes, Outcomes
@@ -58,8 +59,26 @@ def work_out(
     _check(request, target, result)
     progress(f"Reading {listed([path.name for path in files or [result or target]])}")
     if result or request.add:
-        return _update(StoredResult(result or target), request, target, progress)
-    return _process(request, target, progress)
+        output = _update(StoredResult(result or target), request, target, progress)
+    else:
+        output = _process(request, target, progress)
+    check_is_no_input(target, output)
+    return output
+
+
+def check_is_no_input(path: Path, output: Output) -> None:
+    """A result knows the files that it was made from by their checksums, and not their paths."""
+    read = {source.sha256 for source in output.result.reading.receipt.sources}
+    if (
+        path.is_file()
+        and hashlib.sha256(path.read_bytes()).hexdigest() in read
+        and not is_result(path)
+    ):
+        raise InputError(
+            "Writing {path} would overwrite the reviews. Choose another name.",
+            code="overwrites_input",
+            path=str(path),
+        )
 
 
 def reopen(path: Path, options: Options) -> Result:
@@ -112,6 +131,14 @@ def _check(request: Request, target: Path, result: Path | None) -> None:
             add=Option("add"),
             replace=Option("replace"),
         )
+    if given.get("copy_for") is not None and (
+        not given["copy_for"].strip() or result and is_same_file(result, target)
+    ):
+        raise InputError(
+            "{option} needs a member's name, and another file than the result to write to.",
+            code="bad_copy",
+            option=Option("copy_for"),
+        )
     others = [file for file in input_files(files) if not (result and is_same_file(file, result))]
     check_output(target, *others, *map(Path, filter(None, [given.get("conflicts")])))
 
@@ -142,7 +169,7 @@ def _process(request: Request, target: Path, progress: Progress) -> Output:
 
     def afresh(*remarks: Notice) -> Output:
         progress(f"Calibrating {counted(len(reading.reviews.score), 'review')}")
-        return with_remarks(Output(analyse(reading, settings)), remarks)
+        return with_remarks(with_left_out(Output(analyse(reading, settings)), reading), remarks)
 
     if not (is_xlsx(target) and is_result(target)):
         return afresh()

@@ -12,10 +12,10 @@ from enum import Enum
 from statistics import fmean
 from typing import TypeVar
 
-from xlcal.reading.clean.identities import submission_key
+from xlcal.reading.clean.identities import name_words, submission_key
 from xlcal.reading.receipt import Pair
 from xlcal.report.ledger import Ledger
-from xlcal.scale import folded, unaccented
+from xlcal.scale import folded
 
 T = TypeVar("T", bound=Hashable)
 Scores = dict[str, float]  # of one submission, by reviewer
@@ -25,7 +25,6 @@ Scores = dict[str, float]  # of one submission, by reviewer
 _LEAST_KAPPA = 0.4
 _REWORDED = 0.6  # difflib's ratio, from which two titles may be one
 _DIGITS = 9
-_TITLES = {"dr", "prof", "mr", "mrs", "ms"}
 
 
 class Likeness(Enum):
@@ -127,7 +126,7 @@ def _same_people(old: Ledger, new: Ledger) -> dict[str, str]:
             _unique(
                 {n: folded(key) for n, key in ledger.facts.reviewer_keys.items() if n in names}
             ),
-            _unique({n: frozenset(re.findall(r"\w+", unaccented(n))) - _TITLES for n in names}),
+            _unique({n: name_words(n) for n in names}),
             _unique({n: frozenset(scores[n]) for n in names if len(scores[n]) > 2}),
         ]
 

@@ -153,7 +153,8 @@ class _Work:
     def for_member(self, copy: Path, name: str) -> str:
         """Check the name, and give a part of a file's name."""
         self.options["copy_for"] = name
-        self._worked_out(with_answers, self.copies.new_path(copy.name), copy)
+        output = self._worked_out(with_answers, self.copies.new_path(copy.name), copy)
+        self.excel.say("\n".join(notice.message for notice in output.remarks))
         return "for " + " ".join(re.findall(r"\w+", name))
 
     def letters(self, copy: Path, wanted: Path) -> str:

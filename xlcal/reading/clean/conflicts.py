@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from xlcal.messages import Message
 from xlcal.notices import Notice, note, warning
-from xlcal.reading.clean.identities import Roster, Rosters
+from xlcal.reading.clean.identities import Roster, Rosters, name_words
 from xlcal.reading.raw import Person, RawReviews
 from xlcal.reading.vocabulary.headings import AUTHORS, CONFLICTS, matches
 from xlcal.scale import folded
@@ -14,7 +14,7 @@ from xlcal.sheets.values import label
 
 Pairs = frozenset[tuple[str, str]]  # each a reviewer and a submission, as the result shows them
 
-_AND = re.compile(r" ?[,;&] ?| and ")
+_BETWEEN_NAMES = re.compile(r"[;&/\n]|\band\b")
 _LIKELY_TYPO = 0.8  # difflib's ratio
 
 
@@ -53,9 +53,8 @@ def matched(
 
 def _reviewers(people: Roster[Person], person: Person) -> list[str]:
     """By email first. A shared name stands for each namesake, which is the safer error."""
-    last, _, first = person.name.partition(", ")
     numbers = people.numbers(person.key) or people.numbers(person.name)
-    return [people.names[number] for number in numbers or people.numbers(f"{first} {last}")]
+    return [people.names[n] for n in numbers] or people.with_words(name_words(person.name))
 
 
 def _unmatched(what: Message, unknown: list[str], known: list[str], any_match: bool) -> Notice:
@@ -73,27 +72,24 @@ def _unmatched(what: Message, unknown: list[str], known: list[str], any_match: b
 
 def noted_beside(raw: RawReviews, rosters: Rosters) -> Pairs:
     """Find the reviewers who are named in a submission's column of conflicts."""
-    pairs = (
-        (rosters.people.shown(who), rosters.submissions.shown(what))
-        for what, who in _named_under(CONFLICTS, raw)
+    return frozenset(
+        (who, shown)
+        for what, name in _named_under(CONFLICTS, raw)
+        if (shown := rosters.submissions.shown(what)) and not name.isdigit()
+        for who in _reviewers(rosters.people, Person(name))
     )
-    return frozenset((who, what) for who, what in pairs if who and what and not who.isdigit())
 
 
 def _named_under(heading: str, raw: RawReviews) -> set[tuple[str, str]]:
     """Give each submission with each name that stands beside it, under such a heading."""
     columns = (each.facts for each in raw.descriptions if matches(heading, each.heading))
+    cells = {(fact.submission, fact.value) for facts in columns for fact in facts}
     return {
-        (fact.submission, name)
-        for facts in columns
-        for fact in facts
-        for name in names_in(label(fact.value))
+        (submission, label(name))
+        for submission, cell in cells
+        for part in _BETWEEN_NAMES.split(cell if isinstance(cell, str) else label(cell))
+        for name in (part, *part.split(","))  # a comma parts two names, or those of one person
     }
-
-
-def names_in(text: str) -> list[str]:
-    """Split a list of people, such as `Ann Lee, Bo Berg and Cy Diaz`."""
-    return _AND.split(text)
 
 
 def own_work(raw: RawReviews, rosters: Rosters, titles: Mapping[str, str]) -> Pairs:

@@ -62,7 +62,7 @@ def direction_findings(
     if question := _mixed(raw, said) if said else _unclear(raw, reviews):
         is_only_unknown = not said and not _hints_at_order(raw, reviews)
         yield Doubt(question, offers[::-1] if is_only_unknown else offers)
-    elif settings.has_cut and not said:
+    elif (settings.has_cut or settings.minimum) and not said:
         assumed = warning(
             "Nothing says which way the scale runs, so higher was taken to be better.",
             code="direction_assumed",

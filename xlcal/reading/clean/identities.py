@@ -16,10 +16,12 @@ from xlcal.reading.findings import Finding
 from xlcal.reading.raw import Person, RawReviews, ScoreCells, holds, mapped
 from xlcal.reading.vocabulary.headings import PERSON
 from xlcal.reading.vocabulary.systems import NOBODY
-from xlcal.scale import folded
+from xlcal.scale import folded, unaccented
 from xlcal.sheets.values import is_mark
 
 Typed = TypeVar("Typed")
+
+_TITLES = {"dr", "prof", "mr", "mrs", "ms"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,17 @@ class Roster(Generic[Typed]):
         if typed in self._by_name:
             return {self._by_name[typed]}
         return self._by_key.get(submission_key(typed), set()) if typed else set()
+
+    def with_words(self, words: frozenset[str]) -> list[str]:
+        """Give all whose `name_words` are these."""
+        return self._by_words.get(words, []) if words else []
+
+    @cached_property
+    def _by_words(self) -> dict[frozenset[str], list[str]]:
+        found = defaultdict(list)
+        for name in self.names:
+            found[name_words(name)].append(name)
+        return found
 
     @cached_property
     def _by_name(self) -> dict[str, int]:
@@ -132,6 +145,12 @@ def _share_a_key(signatures: set[tuple[str, str]]) -> bool:
             words = re.sub(rf"\b{PERSON}\b|\W", " ", folded(name)).split()
             spellings[key.casefold()].append(set(words))
     return any(len(own) > 1 and not set.intersection(*own) for own in spellings.values())
+
+
+def name_words(text: str) -> frozenset[str]:
+    """Give the same for `Lee, Ann`, `Dr Ánn Lee` and `Ann Lee (MIT)`."""
+    bare = re.sub(r"\([^()]*\)|<[^<>]*>", " ", text)
+    return frozenset(re.findall(r"\w+", unaccented(bare))) - _TITLES
 
 
 def submission_key(name: str) -> str:

@@ -76,6 +76,8 @@ def _next_step(result: Result) -> str:
     still_open = sum(each.decision == "discuss" for each in result.submissions)
     if result.settings.anonymous:
         return "See the sheet Decisions. This is a copy to share: the chair works in the original."
+    if any(place.too_close_to for cut in result.cuts for place in cut.places):
+        return "Some places are too close to call. See the sheet Winners, and settle those first."
     if result.settings.prizes:
         return "Print the sheet Winners. Check What was read, below, before you announce them."
     if not any(each.proposal for each in result.submissions if each.rank):

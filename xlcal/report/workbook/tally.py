@@ -159,6 +159,7 @@ class Tally:
         budget = cuts[0].budget
         if budget is None:
             slots = sum(cut.slots for cut in cuts)
+            slots += sum(int(each.amount) for each in self.result.settings.prizes if each.track)
             return [
                 _Count("Prizes" if cuts[0].kind == "prizes" else "Slots", None, slots),
                 accepted._replace(label="Used"),

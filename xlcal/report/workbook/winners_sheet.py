@@ -12,7 +12,9 @@ from xlcal.results import Result
 _WIDTHS = (12, 48, 36)
 _LARGE, _SMALL = 14, 10  # points
 _MOST_RIVALS = 3
-_HINT = "As of the last update. To change a place, type accept or reject on Decisions, and update."
+_HINT = (
+    "To settle a place, type a final decision such as accept (2nd) or accept (Demo), and update."
+)
 
 
 def add_winners(styles: Styles, result: Result) -> Page:
