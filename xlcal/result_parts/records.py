@@ -41,25 +41,26 @@ def submission_records(
     low, high = np.sort([on_scale(fit.score.low), on_scale(fit.score.high)], axis=0)
     best, worst = estimates.rank_interval()
     words = final_words(panel, finals)
-    submissions = _records(
+    return _records(
         Submission,
+        order,
         id=ids,
         title=map(panel.titles.get, ids),
         track=(", ".join(panel.tracks.get(name, ())) or None for name in ids),
         reviews=reviews.submission_counts.tolist(),
         scores=_scores_given(reviews),
-        mean=_known(plain_mean(reviews)),
-        median=_known(median(reviews)),
-        weighted_mean=_known(confidence_weighted_mean(reviews)),
-        **{name: _known(on_scale(scores[name])) for name in ("rate", "qp", "combined")},
-        low=_known(low),
-        high=_known(high),
+        mean=plain_mean(reviews),
+        median=median(reviews),
+        weighted_mean=confidence_weighted_mean(reviews),
+        **{name: on_scale(scores[name]) for name in ("rate", "qp", "combined")},
+        low=low,
+        high=high,
         rank=_known(estimates.rank, int),
         rank_best=_known(best, int),
         rank_worst=_known(worst, int),
         mean_rank=_known(ranks(estimates.by_method["mean"]), int),
         track_rank=_known(meeting.cut.track_rank, int),
-        p_accept=_known(meeting.chance),
+        p_accept=meeting.chance,
         decision=meeting.decisions,
         reason=meeting.reasons,
         flags=meeting.flags,
@@ -68,11 +69,10 @@ def submission_records(
         final=words,
         note=map({name: final.note for name, final in finals.items()}.get, ids),
         cost=map(panel.costs.get, ids),
-        p_first=_known(estimates.p_first()),
+        p_first=estimates.p_first(),
         outcome=map(outcome, words, meeting.decisions, repeat(meanings)),
         awarded=map({name: final.awarded for name, final in finals.items()}.get, ids),
     )
-    return tuple(submissions[index] for index in order)
 
 
 def _scores_given(reviews: Reviews) -> Iterable[tuple[float, ...]]:
@@ -95,7 +95,7 @@ def reviewer_records(
 ) -> tuple[Reviewer, ...]:
     reviews, scale = reading.reviews, reading.reviews.scale
     traits = {
-        name + suffix: _known(values * unit)
+        name + suffix: values * unit
         for name, estimate, unit in (
             ("leniency", fit.leniency, abs(scale.span)),
             ("spread", fit.spread, 1),
@@ -107,20 +107,21 @@ def reviewer_records(
             ("_high", estimate.high),
         )
     }
-    reviewers = _records(
+    order = list(range(len(reviews.reviewers)))
+    if not reading.receipt.is_grid:  # a grid's order is the chair's own; a list's is chance
+        order.sort(key=lambda index: natural(reviews.reviewers[index]))
+    return _records(
         Reviewer,
+        order,
         id=reviews.reviewers,
         reviews=reviews.reviewer_counts.tolist(),
-        mean=_known(reviews.mean_by_reviewer(reviews.score)),
+        mean=reviews.mean_by_reviewer(reviews.score),
         description=describe_reviewers(reviews, fit),
         **traits,
-        rate_weight=_known(rate.weight),
-        qp_slope=_known(qp.slope),
-        qp_offset=_known(scale.from_unit(qp.offset) - qp.slope * scale.worst),
+        rate_weight=rate.weight,
+        qp_slope=qp.slope,
+        qp_offset=scale.from_unit(qp.offset) - qp.slope * scale.worst,
     )
-    if not reading.receipt.is_grid:  # a grid's order is the chair's own; a list's is chance
-        reviewers.sort(key=lambda reviewer: natural(reviewer.id))
-    return tuple(reviewers)
 
 
 def pivotal_record(reviews: Reviews, review: int) -> PivotalReview:
@@ -196,8 +197,15 @@ def _named(indices: Ints, ids: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(ids[index] for index in indices.tolist())
 
 
-def _records(kind: Any, **columns: Iterable[object]) -> list[Any]:
-    return list(map(kind, *(columns[field.name] for field in fields(kind))))
+def _records(kind: Any, order: list[int], **columns: Iterable[object]) -> tuple[Any, ...]:
+    """Make a record for each index in `order`. A column that is an array holds floats or NaN."""
+
+    def ordered(column: Iterable[object]) -> Iterable[object]:
+        if isinstance(column, np.ndarray):  # so the floats lie in memory as reports will read them
+            return _known(column[order])
+        return map(list(column).__getitem__, order)
+
+    return tuple(map(kind, *(ordered(columns[field.name]) for field in fields(kind))))
 
 
 def _known(values: Floats, kind: type = float) -> list[Any]:

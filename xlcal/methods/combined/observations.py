@@ -66,7 +66,7 @@ class Observations:
 
     def of_reviewer(self, values: Floats) -> Floats:
         """For each review, its reviewer's value."""
-        return values.repeat(self.loads, axis=-1)
+        return values.take(self.reviewer, axis=-1)
 
     def in_given_order(self, values: Floats) -> Floats:
         result = np.empty_like(values)

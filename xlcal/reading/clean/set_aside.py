@@ -67,6 +67,8 @@ def set_aside(
         (_partly(live, cells.is_struck) & (not settings.keeps(STRUCK)), _STRUCK_THROUGH),
         (is_hidden & bool(settings.ignores(HIDDEN)), _HIDDEN),
     ):
+        if not marked.any():
+            continue
         findings += _reported(raw, cells, marked, rule)
         gone = np.setdiff1d(cells.submission[marked], cells.submission[live & ~marked])
         withdrawn |= {rosters.submissions.names[number]: rule.reason for number in gone}

@@ -163,7 +163,9 @@ class Pool:
 
     @cached_property
     def table_labels(self) -> list[str]:
-        return [f"table {index}" for index, _ in self.rows]
+        return [
+            name for n, table in enumerate(self.tables) for name in [f"table {n}"] * len(table.body)
+        ]
 
     def place(self, line: Line) -> Message:
         return line.place(in_letters=self.tables[0].sheet.origin != "range")

@@ -105,7 +105,8 @@ def find_table(sheet: Sheet, area: Area, settings: Settings, stated: Stated) -> 
     elif not row:
         row, evidence = _row_of_ids(top)
     block = _heading_rows(rows, row, first_score) if row else []
-    body = {number: cells for number, cells in rows.items() if number > max(block, default=0)}
+    last_heading = max(block, default=0)
+    body = {number: cells for number, cells in rows.items() if number > last_heading}
     if not block:  # a title above bare scores
         start = next((n for n, cells in body.items() if any(map(_is_figure, cells.values()))), 0)
         body = {number: cells for number, cells in body.items() if number >= start}
@@ -123,7 +124,7 @@ def find_table(sheet: Sheet, area: Area, settings: Settings, stated: Stated) -> 
         area,
         body,
         _headings(rows, block),
-        max(block, default=0),
+        last_heading,
         row,
         captions,
         beside,
