@@ -103,9 +103,9 @@ def _attempt(
     pointed = [
         each
         for plan in plans
+        if plan.is_pointed
         for sheet, _, stated in plan.scopes
         for each in to_remember(sheet, stated, plan.is_pointed_everywhere, found.tables)
-        if plan.is_pointed
     ]
     conflicts = tuple(listed.raw.conflicts[len(found.raw.conflicts) :])
     reading = replace(reading, pointed=tuple(pointed), listed_conflicts=conflicts)

@@ -4,7 +4,6 @@ It is the same after sorting, and after a spreadsheet has saved the numbers with
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from zlib import crc32
 
@@ -16,11 +15,11 @@ Checksum = tuple[int, float]  # of the texts, and of the numbers
 
 def checksum(cells: Iterable[object]) -> Checksum:
     texts, numbers = 0, 0.0
-    for cell, count in Counter(cells).items():
+    for cell in cells:
         if isinstance(cell, _NUMBER):
-            numbers += count * cell
+            numbers += cell
         elif cell is not None:
-            texts += count * crc32(str(cell).strip().encode(errors="replace"))
+            texts += crc32(str(cell).strip().encode(errors="replace"))
     return texts, numbers
 
 

@@ -65,7 +65,7 @@ class Sheet:
     unpacked_from: Mapping[int, int] = field(default_factory=dict)
     copied_from: Mapping[int, str] = field(default_factory=dict)  # by row: its place in the input
 
-    @property
+    @cached_property
     def title(self) -> str:
         """`Scores`, or among several files `ann.csv` or `[ann.xlsx]Scores`."""
         file = self.file_name if self.is_among_files else ""

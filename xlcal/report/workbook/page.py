@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any
 
 from xlcal.report.checksums import FORMULA, Checksum, checksum
@@ -115,8 +115,8 @@ def _heights(table: Table, values: list[list[Value]], looks: Sequence[Look]) -> 
     for column, cells, look in zip(table.columns, values, looks, strict=True):
         if look.get("text_wrap"):
             room = column.width * _SMALL_TEXT_GAIN - _MARGINS
-            needed = (lines_needed(cell, room) if isinstance(cell, str) else 1 for cell in cells)
-            lines = list(map(max, lines, needed))
+            needed = {x: lines_needed(x, room) for x in set(cells) if isinstance(x, str)}
+            lines = list(map(max, lines, map(needed.get, cells, repeat(1))))
     return [_SMALL_LINE * min(n, _MOST_LINES) + _PADDING if n > 1 else None for n in lines]
 
 

@@ -9,9 +9,11 @@ import re
 from collections.abc import Callable, Sequence
 from html import escape
 from io import BytesIO
+from types import NoneType
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+import msgspec
 from xlsxwriter import Workbook
 from xlsxwriter.packager import Packager
 from xlsxwriter.utility import xl_col_to_name
@@ -72,7 +74,7 @@ class TableSheet(Worksheet):
         rows = [str(number) for number in range(top + 1, top + len(heights) + 1)]
         text = self._shared if len(rows) <= LONG_TABLE else _inline
         cells = [
-            _cells(xl_col_to_name(number), rows, values, own, text)
+            _cells(xl_col_to_name(number), rows, _contents(values, text), own)
             for number, (values, own) in enumerate(zip(columns, formats, strict=True))
         ]
         sizes = [f' ht="{height:g}"' if height else "" for height in heights]
@@ -95,29 +97,35 @@ class TableSheet(Worksheet):
 
 
 def _cells(
-    letter: str,
-    rows: Sequence[str],
-    values: Sequence[Value],
-    formats: Sequence[Any],
-    text: Callable[[str], str],
+    letter: str, rows: Sequence[str], contents: Sequence[str], formats: Sequence[Any]
 ) -> list[str]:
-    def content(value: Any) -> str:
-        """The rest of a cell's element."""
+    styles = {own: f'" s="{own._get_xf_index()}"' for own in dict.fromkeys(formats) if own}
+    return [
+        f'<c r="{letter}{row}{styles[own]}{content}' if own else ""
+        for row, content, own in zip(rows, contents, formats, strict=True)
+    ]
+
+
+def _contents(values: Sequence[Value], text: Callable[[str], str]) -> list[str]:
+    """Give the rest of each cell's element, after its style."""
+
+    def content(value: object) -> str:
         if isinstance(value, str):
             return text(value[:_LONGEST_TEXT])
         if isinstance(value, bool):
             return f' t="b"><v>{value:d}</v></c>'
         return "/>" if value is None else f"><v>{value:.16G}</v></c>"
 
-    styles = {own: f'" s="{own._get_xf_index()}"' for own in dict.fromkeys(formats) if own}
-    return [
-        f'<c r="{letter}{row}{styles[own]}{rest}' if own else ""
-        for row, rest, own in zip(rows, for_each(content, values), formats, strict=True)
-    ]
+    if not values or not {float, int, NoneType}.issuperset(map(type, values)):
+        return for_each(content, values)
+    # msgspec writes a column of numbers ten times as fast as Python formats them.
+    numbers = msgspec.json.encode(values).decode().replace(".0,", ",")[1:-1].split(",")
+    return ["/>" if number == "null" else f"><v>{number}</v></c>" for number in numbers]
 
 
 def _inline(text: str) -> str:
     text = escape(text, quote=False)
     if "_x" in text or not text.isprintable():
         text = re.sub(_UNWRITABLE, lambda match: f"_x{ord(match[0]):04X}_", text)
-    return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+    space = ' xml:space="preserve"' if "\n" in text or text != text.strip() else ""
+    return f' t="inlineStr"><is><t{space}>{text}</t></is></c>'

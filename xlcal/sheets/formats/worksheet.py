@@ -7,6 +7,7 @@ several times as long. This gives only the cells that exist, and tells both, in 
 import datetime
 import io
 from collections.abc import Iterator, Mapping
+from sys import intern
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 
@@ -127,8 +128,15 @@ class _Cells:
             self.rows[number] = row
 
     def _value(self, cell: Element, at: Position) -> Cell:
-        kind, text = cell.get("t", "n"), cell.findtext(_VALUE)
-        if (formula := cell.find(_FORMULA)) is not None:
+        kind, text, inline, formula = cell.get("t", "n"), None, "", None
+        for part in cell:  # one pass is quicker than a search for each
+            if part.tag == _VALUE:
+                text = part.text
+            elif part.tag == _INLINE:
+                inline += _text(part)
+            elif part.tag == _FORMULA:
+                formula = part
+        if formula is not None:
             self.formulas[at] = self._formula(formula, at)
             # A formula that gave "" is saved as the kind "str" with no value: that is a blank.
             if not text and kind not in ("str", "inlineStr"):
@@ -136,7 +144,7 @@ class _Cells:
         style = self._styles.get(cell.get("s", "0"))
         value: Cell
         if kind == "inlineStr":
-            value = "".join(map(_text, cell.findall(_INLINE)))
+            value = intern(inline)
         elif not text:
             return None
         elif kind == "s":
@@ -162,8 +170,9 @@ class _Cells:
 
 def _text(string: Element) -> str:
     """Its runs of differently formatted text joined, without any phonetic guide."""
-    runs = (run.findtext(_TEXT, "") for run in string.findall(_RUN))
-    return string.findtext(_TEXT) or "".join(runs)
+    return string.findtext(_TEXT) or "".join(
+        run.findtext(_TEXT, "") for run in string.findall(_RUN)
+    )
 
 
 def _number(text: str, style: Style | None) -> Cell:
