@@ -96,6 +96,8 @@ def for_each(read: Callable[[Cell], Value], cells: Sequence[Cell]) -> list[Value
     has_numbers = any(isinstance(cell, int | float) for cell in distinct)
     if has_numbers and not {bool, Formatted}.isdisjoint(map(type, cells)):
         return list(map(read, cells))  # in a set, TRUE would pass for 1, and 007 for 7
+    if len(distinct) == 1:  # as in a column that is absent
+        return [read(cells[0])] * len(cells)
     return list(map({cell: read(cell) for cell in distinct}.__getitem__, cells))
 
 

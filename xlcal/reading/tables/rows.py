@@ -104,9 +104,9 @@ def rows_without_reviews(
         return
     for key in keys:
         others = [other for other in keys if other is not key]
-        totals = re.findall(
-            rf"^(?:{STATISTIC}|.* {TOTAL})[ :*.]*$", "\n".join(key.names), re.I | re.M
-        )
+        # No word for a total ends in a digit, and most ids do.
+        words = "\n".join(name for name in key.names if not name[-1:].isdigit())
+        totals = words and re.findall(rf"^(?:{STATISTIC}|.* {TOTAL})[ :*.]*$", words, re.I | re.M)
         for name in (name for name in totals if not settings.keeps(name)):
             rows = [n for n, cell in key.cells.items() if label(cell) == name]
             is_total = matches(STATISTIC, name) and not (
@@ -118,7 +118,8 @@ def rows_without_reviews(
     scored = set().union(*(column.cells for column in scores))
     unlabelled = {n for key in keys if len(key.cells) < key.size for n in scored - key.cells.keys()}
     yield from ((n, TOTALS) for n in unlabelled if _sums_up(pool, n, scores))
-    yield from ((n, NOTES) for n in _notes(pool, scored, is_list=len(keys) > 1))
+    if len(scored) < len(pool.rows):
+        yield from ((n, NOTES) for n in _notes(pool, scored, is_list=len(keys) > 1))
 
 
 def _is_real(rows: list[int], other: Line, scores: Line) -> bool:

@@ -6,7 +6,7 @@ a row would not grow with a note. This module holds all that we use of its inner
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from io import BytesIO
 from types import NoneType
@@ -98,12 +98,12 @@ class TableSheet(Worksheet):
 
 def _cells(
     letter: str, rows: Sequence[str], contents: Sequence[str], formats: Sequence[Any]
-) -> list[str]:
+) -> Iterator[str]:
     styles = {own: f'" s="{own._get_xf_index()}"' for own in dict.fromkeys(formats) if own}
-    return [
+    return (
         f'<c r="{letter}{row}{styles[own]}{content}' if own else ""
         for row, content, own in zip(rows, contents, formats, strict=True)
-    ]
+    )
 
 
 def _contents(values: Sequence[Value], text: Callable[[str], str]) -> list[str]:

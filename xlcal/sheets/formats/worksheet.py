@@ -78,7 +78,9 @@ def _last_column(columns: Element) -> int:
 
 def _without_empty_tail(xml: bytes) -> bytes:
     """A sheet that is formatted down to its last row has a million rows after its last value."""
-    last_value = max(xml.rfind(end) for end in (b"</v>", b"</is>", b"</f>", b"<f "))
+    last_value = 0
+    for mark in (b"</v>", b"</is>", b"</f>", b"<f "):
+        last_value = max(last_value, xml.rfind(mark, last_value))
     start, end = xml.find(b"</row>", last_value), xml.rfind(b"</sheetData>")
     return xml[:start] + b"</row>" + xml[end:] if 0 < last_value < start < end else xml
 

@@ -70,11 +70,9 @@ def _edits(stored: StoredResult, sheet: Sheet, typed: TypedTable | None) -> Iter
     within: dict[int, list[Cell]] = defaultdict(list)
     for number, row in sheet.rows.items():
         for column, cell in row.items():
-            written = FORMULA if (number, column) in sheet.formulas else unescaped(cell)
-            if number < top:
-                above[column].append(written)
-            elif column not in kept:
-                within[column].append(written)
+            if number < top or column not in kept:
+                written = FORMULA if (number, column) in sheet.formulas else unescaped(cell)
+                (above if number < top else within)[column].append(written)
     before = stored.record.checksums[typed.name if typed else sheet.name]
     parts = [*above.items(), *within.items()]
     edited = {column for column, cells in parts if not is_among(checksum(cells), before)}

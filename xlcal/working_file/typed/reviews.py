@@ -91,7 +91,10 @@ class _ReviewsSheet:
 
     def is_as_written(self) -> bool:
         written = {review.pair: review for review in self._ledger.reviews}
-        if self._table.sheet.struck or sorted(self._pairs.values()) != sorted(written):
+        has_each_once = len(self._pairs) == len(written) and written.keys() == set(
+            self._pairs.values()
+        )
+        if self._table.sheet.struck or not has_each_once:
             return False
         columns = (self._column["score"], self._column.get("confidence", 0), *self._criteria)
         for row, pair in self._pairs.items():
