@@ -18,7 +18,7 @@ from xlcal.settings import Options, Settings
 
 READING = [
     *("vocabulary", "layout", "findings", "raw", "look_up", "tables", "extract", "receipt"),
-    *("detect", "clean", "checks", "books", "stored", "plans", "as_read", "anonymise"),
+    *("detect", "clean", "checks", "books", "stored", "plans", "as_read"),
     *("questions", "attempt", "from_file", "from_range"),
 ]
 # A module imports only from its own layer and earlier ones. A subpackage may be a layer of its own.

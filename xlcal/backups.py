@@ -50,7 +50,7 @@ def replace_keeping(
 
 
 def next_backup(path: Path) -> Path:
-    """The name that a backup would get now."""
+    """Give the name that a backup would get now."""
     names = (path.with_name(f"{path.stem}.backup-{n}{path.suffix}") for n in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
@@ -73,7 +73,7 @@ def _is_worth_keeping(path: Path, draft: Path, even_untouched: bool) -> bool:
 
 
 def _claim_backup(path: Path) -> Path:
-    """A name is claimed by creating the file, so that two runs cannot take the same one."""
+    """Claim a name by creating the file, so that two runs cannot take the same one."""
     while True:
         backup = next_backup(path)
         with suppress(FileExistsError):
@@ -98,6 +98,6 @@ def _with_comment(archive: bytes) -> bytes:
 
 
 def _fraction_of_second(content: bytes) -> int:
-    """In nanoseconds, and never 0, which is what a drive with a coarse clock gives every file."""
+    """Hash it to nanoseconds, but never to 0, which a coarse clock gives every file."""
     digest = int.from_bytes(hashlib.sha256(content).digest())
     return (1 + digest % (_SECOND // _MICROSECOND - 1)) * _MICROSECOND

@@ -9,20 +9,17 @@ from typing import Any, TypeVar
 import numpy as np
 
 from xlcal.decisions.advice import linking_reviews, next_reviews, without_each
-from xlcal.decisions.capacity import members_by_track
 from xlcal.decisions.estimates import Estimates, estimates_of
 from xlcal.decisions.finals import (
-    FinalDecision,
     Finals,
     Meanings,
     about_finals,
     decided_by,
     final_words,
-    meaning,
     with_system_words,
 )
 from xlcal.decisions.meeting import prepare_meeting, with_special_prizes
-from xlcal.decisions.minimum import criterion_named, shortfalls, standards_of
+from xlcal.decisions.minimum import shortfalls, standards_of
 from xlcal.decisions.prizes import SpecialPrize, special_prizes, with_typed_prizes
 from xlcal.decisions.reasons import counted_as
 from xlcal.diagnostics.verdict import verdict
@@ -32,10 +29,15 @@ from xlcal.methods.overlap import linked_groups
 from xlcal.methods.qp.fit import QpFit, fit_qp
 from xlcal.methods.rate import RateFit, fit_rate
 from xlcal.notices import InputError, Notice, note
-from xlcal.panel import Criterion, Panel
+from xlcal.panel import Criterion
 from xlcal.ranks import by_falling
-from xlcal.reading.anonymise import anonymous_reading, anonymous_settings, holds_only_safe_options
 from xlcal.reading.receipt import Reading
+from xlcal.result_parts.anonymous import (
+    anonymous_finals,
+    anonymous_reading,
+    anonymous_settings,
+    holds_only_safe_options,
+)
 from xlcal.result_parts.members_copy import barred_from, members_copy
 from xlcal.result_parts.records import (
     cut_records,
@@ -46,8 +48,8 @@ from xlcal.result_parts.records import (
 )
 from xlcal.results import LinkingReview, NextReview, Result
 from xlcal.reviews import Bools, Floats, Reviews, ratio
-from xlcal.scale import Scale, folded
-from xlcal.settings import Minimum, Settings
+from xlcal.scale import Scale
+from xlcal.settings import Settings
 
 T = TypeVar("T")
 
@@ -87,8 +89,8 @@ def analyse(
     if not settings.anonymous:
         return _result(reading, settings, fits or Fits(reading.reviews), finals, meanings)
     barred = None if settings.copy_for is None else barred_from(reading, settings.copy_for)
-    safe, plain = anonymous_reading(reading), _in_plain_words(reading, finals, meanings)
-    safe_settings = _by_numbered_criteria(settings, reading.panel, safe.panel)
+    safe, plain = anonymous_reading(reading), anonymous_finals(reading, finals, meanings)
+    safe_settings = anonymous_settings(settings, reading.panel, safe.panel)
     result = _result(safe, safe_settings, Fits(safe.reviews), plain, {"other": "other"})
     result = replace(result, lacks_options=not holds_only_safe_options(settings))
     return result if barred is None else members_copy(result, barred)
@@ -197,39 +199,6 @@ def _criterion_estimates(
     )
     helps = verdict(fits.reviews, fit).calibration_helps
     return estimates_of(by_method, fit, settings.method, helps, withdrawn)
-
-
-def _by_numbered_criteria(settings: Settings, panel: Panel, safe: Panel) -> Settings:
-    """Make the settings anonymous, with each criterion under its name in the `safe` panel."""
-    names = {
-        own: numbered.name for own, numbered in zip(panel.criteria, safe.criteria, strict=True)
-    }
-    tracks = set(
-        map(folded, members_by_track(panel, [each.track or "" for each in settings.prizes]))
-    )
-    prizes = tuple(
-        replace(each, track=names[found])
-        if each.track
-        and folded(each.track) not in tracks
-        and (found := criterion_named(panel, each.track))
-        else each
-        for each in settings.prizes
-    )
-    minimum = tuple(
-        Minimum(names[criterion] if criterion else "", f"{least:.15g}")
-        for criterion, least in standards_of(panel, settings.minimum)
-    )
-    return anonymous_settings(settings, prizes, minimum)
-
-
-def _in_plain_words(reading: Reading, finals: Finals, meanings: Meanings) -> Finals:
-    """A decision's own words may give a reason, or name a person."""
-    words = zip(reading.reviews.submissions, final_words(reading.panel, finals), strict=True)
-    plain = {name: FinalDecision(meaning(word, meanings) or "open") for name, word in words if word}
-    for name in reading.reviews.submissions:
-        if name in finals and finals[name].awarded is not None:
-            plain[name] = replace(plain.get(name, FinalDecision()), awarded=finals[name].awarded)
-    return plain
 
 
 def _qp_note(qp: QpFit) -> Notice:

@@ -84,7 +84,7 @@ class CutLine:
     line: int = 0  # it runs below this many of the members
     above: tuple[str, ...] = ()  # those in line for a slot, or accepted. Others may stand between
     tied: tuple[str, ...] = ()  # a tie across the line, which then runs above them
-    takers: tuple[str, ...] = ()  # those whose acceptance takes a slot here, reviewed or not
+    slot_holders: tuple[str, ...] = ()  # those whose acceptance takes a slot here, reviewed or not
     taken: int = 0  # slots that final decisions have taken
     contested: float = 0  # the slots, or the money, left for those to be discussed
     running_total: tuple[float | None, ...] = ()  # for each member; None if it is turned down

@@ -98,7 +98,7 @@ def test_a_tie_for_a_special_prize_is_too_close_to_call():
     assert prize.places
 
 
-@pytest.mark.parametrize("options", [{"criteria": "Impact,Ethics"}, {}])
+@pytest.mark.parametrize("options", [{"criteria": "Impact,Ethics"}, {"yes": True}])
 def test_a_criterion_on_which_all_reviewers_agree_is_read_once_it_is_named(options):
     result = xlcal.rank_grid(ROWS, minimum="Ethics=3", scale="0:10", **options)
     assert accepted(result) == "ACDEF"

@@ -18,7 +18,7 @@ WORTH_A_REVIEW = 0.02  # the chance that it changes a decision
 
 
 def without_each(reviews: Reviews, scores: Floats, values: Floats, weights: Floats) -> Floats:
-    """For each review, its submission's score without it, where a score is a weighted mean.
+    """Give each review's submission's score without it, where a score is a weighted mean.
 
     The reviewers stay as they were fitted. NaN where nothing else carries any weight.
     """
@@ -35,7 +35,7 @@ def without_each(reviews: Reviews, scores: Floats, values: Floats, weights: Floa
 def pivotal_reviews(
     reviews: Reviews, estimates: Estimates, cut: Cut, without: Floats
 ) -> dict[int, int]:
-    """For each submission that one review holds on its side of the line, that review."""
+    """Find, for each submission, a review without which it would cross the cut."""
     of = reviews.submission
     to_beat = cut.to_beat(estimates.score)
     to_beat = np.where(np.isfinite(to_beat) & (cut.side != ON), to_beat, np.nan)[of]
@@ -48,7 +48,7 @@ def pivotal_reviews(
 
 
 def chance_of_change(quality: Floats, sd: Floats, to_beat: Floats, review_sd: float) -> Floats:
-    """How likely one more review is to carry each submission past the quality it has to beat."""
+    """Estimate how likely one more review is to carry each submission across the cut."""
     likely_move = sd**2 / np.hypot(sd, review_sd)
     return ndtr(-np.abs(quality - to_beat) / likely_move)
 
@@ -56,7 +56,7 @@ def chance_of_change(quality: Floats, sd: Floats, to_beat: Floats, review_sd: fl
 def next_reviews(
     estimates: Estimates, cut: Cut, review_sd: float, names: tuple[str, ...]
 ) -> dict[int, float]:
-    """Where one more review is most likely to change a decision, each with that chance."""
+    """Find where one more review is most likely to change a decision, each with that chance."""
     quality = estimates.quality
     change = chance_of_change(quality, estimates.quality_sd, cut.to_beat(quality), review_sd)
     promising = by_falling(change, np.flatnonzero(change >= WORTH_A_REVIEW), names)
@@ -64,7 +64,7 @@ def next_reviews(
 
 
 def linking_reviews(panel: Panel, groups: Groups, withdrawn: Bools) -> list[tuple[str, str]]:
-    """One extra review for each group but the largest, as (reviewer, submission).
+    """Suggest one review that links each group to the largest, as (reviewer, submission).
 
     A link tells the most when both its ends are well known, so the busiest reviewers of the
     largest group take turns to read the most reviewed submission of each other group. Nobody is

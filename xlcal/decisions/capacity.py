@@ -26,7 +26,7 @@ class Pool:
     """Submissions that compete for the same slots, or the same money."""
 
     members: Ints  # with any that is unreviewed, since the chair may accept it all the same
-    room: float  # a number of slots, or an amount
+    limit: float  # a number of slots, or an amount
     track: str | None = None
 
 
@@ -40,7 +40,10 @@ class Capacity:
 def capacity_of(
     panel: Panel, settings: Settings, in_play: Bools, accepted: Bools
 ) -> tuple[Capacity, list[Notice]]:
-    """`in_play` marks those that are not withdrawn, and `accepted` the final accepts."""
+    """Divide the slots or the money into pools.
+
+    `in_play` marks those that are not withdrawn, and `accepted` the final accepts.
+    """
     # Only now is it known that no template or earlier result gives the cut.
     if settings.discuss is not None and not settings.has_cut:
         raise InputError(
@@ -81,7 +84,7 @@ def ids_of(panel: Panel, chosen: Bools) -> list[str]:
 
 
 def _entrants(panel: Panel, quotas: tuple[Quota, ...]) -> list[tuple[str | None, Ints]]:
-    """For each quota, its track as the reviews spell it, and the submissions in that."""
+    """Give each quota's track, as the reviews spell it, and the submissions in that track."""
     wanted = [quota.track for quota in quotas if quota.track]
     if not wanted:
         return [(None, np.arange(len(panel.reviews.submissions))) for _ in quotas]
@@ -113,7 +116,7 @@ def _entrants(panel: Panel, quotas: tuple[Quota, ...]) -> list[tuple[str | None,
 
 
 def members_by_track(panel: Panel, named: Collection[str] | None = None) -> dict[str, Ints]:
-    """A cell such as "Health, Games" may list two tracks, or be the name of one.
+    """Group the submissions. A cell such as "Health, Games" may be two tracks, or one.
 
     The tracks that the chair `named` in quotas tell which. Without those, a cell is a list if one
     of its items stands alone in another cell.
@@ -133,7 +136,7 @@ def members_by_track(panel: Panel, named: Collection[str] | None = None) -> dict
 
 
 def _tracks_in(cell: str, keys: set[str]) -> Iterator[str]:
-    """The longest run of items that is a known name, and then the tracks on either side of it."""
+    """Split a cell at its longest run of items that is a known name, and then each side."""
     items = list(_ITEM.finditer(cell))
     if folded(cell) in keys:
         yield cell

@@ -24,7 +24,7 @@ _ROUNDING = 1e-6  # error, in a rank
 
 
 def rank_interval(quality: Floats, sd: Floats) -> tuple[Floats, Floats]:
-    """The 90% interval: a rank is unsure because its own quality is, and its rivals' too.
+    """Give each rank's 90% interval, allowing for doubt about it and about its rivals.
 
     One that holds no whole rank comes out empty, until it is widened to hold the actual rank.
     """
@@ -48,7 +48,7 @@ def rank_interval(quality: Floats, sd: Floats) -> tuple[Floats, Floats]:
 
 
 def chance_of_slot(quality: Floats, sd: Floats, slots: int) -> Floats:
-    """The chance of being above the cut, which is the level that `slots` of the rivals reach."""
+    """Give each one's chance of passing the level that `slots` of its rivals reach."""
     if not 0 < slots < len(quality):
         return np.full(len(quality), float(slots > 0))
 
@@ -77,7 +77,7 @@ def chance_of_slot(quality: Floats, sd: Floats, slots: int) -> Floats:
 
 
 def chance_of_first(quality: Floats, sd: Floats) -> Floats:
-    """The chance of being the best of all.
+    """Give each one's chance of being the best of all.
 
     The best is under x with chance F(x) = Π Φ((x - quality) / sd). The chance that it lies between
     two levels is shared out by each submission's part in the rise of log F between them.
@@ -98,7 +98,7 @@ def chance_of_first(quality: Floats, sd: Floats) -> Floats:
 
 
 def chance_of_funding(quality: Floats, sd: Floats, cost: Floats, budget: float) -> Floats:
-    """The chance of being funded, if money went out in the true order until the next did not fit.
+    """Give each one's chance if money went out in the true order until the next did not fit.
 
     Only the rivals are drawn. That a submission beats the threshold they set has an exact chance.
     """
@@ -110,7 +110,7 @@ def chance_of_funding(quality: Floats, sd: Floats, cost: Floats, budget: float) 
 
 
 def chance_of_place(quality: Floats, sd: Floats, who: Ints, place: Ints) -> Floats:
-    """The chance that each of `who` truly has its `place`, where 1 is first."""
+    """Give the chance that each of `who` truly has its `place`, where 1 is first."""
     order, _ = _fixed_order(quality, sd)
     position = np.argsort(order)[who]
     found = []
@@ -127,13 +127,13 @@ def chance_of_place(quality: Floats, sd: Floats, who: Ints, place: Ints) -> Floa
 
 
 def _fixed_order(*traits: Floats) -> tuple[Ints, Ints]:
-    """An order that the input's cannot change, and a number that equal submissions share."""
+    """Order them in a way that the input cannot change, and number equal ones alike."""
     alike = np.unique(np.round(np.transpose(traits), 7), axis=0, return_inverse=True)[1].ravel()
     return np.argsort(alike, kind="stable"), alike
 
 
 def _draws(quality: Floats, sd: Floats) -> Iterator[Floats]:
-    """The same every time, and in mirrored pairs, which cancels much of their luck."""
+    """Draw the same numbers every time, in mirrored pairs, which cancels much of their luck."""
     generator = np.random.default_rng(0)
     for _ in range(np.clip(DRAWN_IN_ALL // len(quality), FEWEST_DRAWS, MOST_DRAWS) // 2):
         error = sd * generator.standard_normal(len(quality))
@@ -142,7 +142,7 @@ def _draws(quality: Floats, sd: Floats) -> Iterator[Floats]:
 
 
 def _root(falling: Callable[[float], float], low: float, high: float) -> float:
-    """By bisection, which spares the import of scipy.optimize."""
+    """Find a root by bisection, which spares the import of scipy.optimize."""
     for _ in range(40):
         middle = (low + high) / 2
         low, high = (middle, high) if falling(middle) > 0 else (low, middle)

@@ -20,9 +20,9 @@ class PoolLine:
     """The line through one pool. `side` and `chance` are NaN for all but its `contenders`."""
 
     pool: Pool
-    takers: Ints  # the members that take room here if they are accepted
+    slot_holders: Ints  # the members that take room here if they are accepted
     contenders: Ints  # the members that are ranked, and have no final decision
-    room: float  # what the final accepts leave; below 0 if they take too much
+    remaining_capacity: float  # what the final accepts leave; below 0 if they take too much
     rank: Floats  # within the pool, for each of its ranked members
     side: Floats
     chance: Floats
@@ -46,24 +46,24 @@ class Cut:
 
     @cached_property
     def risk(self) -> Floats:
-        """The chance that each is on the wrong side, or would be if a coin broke its tie."""
+        """Give each one's chance of being on the wrong side, with a coin to break any tie."""
         return 0.5 + self.side * (0.5 - self.chance)
 
     @cached_property
-    def home(self) -> Ints:
-        """For each contender, the number of the line where it does best; otherwise -1."""
-        home = np.full(len(self.capacity.cost), -1)
+    def best_pool(self) -> Ints:
+        """Give the number of the pool in which each contender does best, or -1 for any other."""
+        best_pool = np.full(len(self.capacity.cost), -1)
         standings = [line.side + line.chance / 2 for line in self.lines]
         best = self.best_of(standings)
         for number in reversed(range(len(self.lines))):
-            home[standings[number] == best] = number
-        return home
+            best_pool[standings[number] == best] = number
+        return best_pool
 
     @cached_property
     def at_stake(self) -> Bools:
-        at_stake = np.zeros(len(self.home), dtype=bool)
+        at_stake = np.zeros(len(self.best_pool), dtype=bool)
         for number, line in enumerate(self.lines):
-            at_stake |= line.at_stake & (self.home == number)
+            at_stake |= line.at_stake & (self.best_pool == number)
         return at_stake
 
     @cached_property
@@ -71,9 +71,11 @@ class Cut:
         return -self.best_of(-line.rank for line in self.lines if line.pool.track)
 
     def to_beat(self, score: Floats) -> Floats:
-        """The score that each contender would need, if the lines were drawn by these scores."""
+        """Give the score that each contender would need, if these scores drew the cut."""
         cost = self.capacity.cost
-        needed = (_threshold(score, cost, line.contenders, line.room) for line in self.lines)
+        needed = (
+            _threshold(score, cost, line.contenders, line.remaining_capacity) for line in self.lines
+        )
         return -self.best_of(-each for each in needed)
 
     def side_by(self, score: Floats) -> Floats:
@@ -84,20 +86,22 @@ class Cut:
 
 
 def decide(estimates: Estimates, capacity: Capacity, decided: Decided) -> Cut:
-    """Final accepts take their room, and those with no final decision compete for the rest."""
+    """Draw the cut: final accepts take their share, and the undecided compete for the rest."""
     order, cost = -estimates.rank, capacity.cost
     undecided = estimates.ranked & ~decided.any
     lines = []
-    for pool, takers in zip(capacity.pools, _takers(estimates, capacity, decided), strict=True):
+    for pool, slot_holders in zip(
+        capacity.pools, _slot_holders(estimates, capacity, decided), strict=True
+    ):
         contenders = pool.members[undecided[pool.members]]
-        room = pool.room - float(cost[takers] @ decided.accepted[takers])
+        room = pool.limit - float(cost[slot_holders] @ decided.accepted[slot_holders])
         to_beat = _threshold(order, cost, contenders, room)
         chance = np.full(len(cost), np.nan)
         if len(contenders):
             chance[contenders] = _chances(estimates, capacity, contenders, room)
         rank, side = _rank_in(pool, estimates), side_of(order, to_beat)
         lines.append(
-            PoolLine(pool, takers, contenders, room, rank, side, chance, np.isfinite(to_beat))
+            PoolLine(pool, slot_holders, contenders, room, rank, side, chance, np.isfinite(to_beat))
         )
     return Cut(capacity, lines)
 
@@ -121,8 +125,8 @@ def _chances(estimates: Estimates, capacity: Capacity, among: Ints, room: float)
     return chance_of_slot(quality, sd, round(room))
 
 
-def _takers(estimates: Estimates, capacity: Capacity, decided: Decided) -> list[Ints]:
-    """One in several tracks takes a slot wherever it earns one, or else where it comes nearest.
+def _slot_holders(estimates: Estimates, capacity: Capacity, decided: Decided) -> list[Ints]:
+    """Give one in several tracks a slot wherever it earns one, or else where it comes nearest.
 
     Its own final decision plays no part, so a sheet's formulas can count slots as the chair types.
     """
@@ -137,7 +141,7 @@ def _takers(estimates: Estimates, capacity: Capacity, decided: Decided) -> list[
         for number, pool in enumerate(capacity.pools):
             waiting = entered[number] & ~decided.turned_down
             seated = takes[number] & decided.accepted
-            places_short[number] += _place_in_queue(rank, waiting & ~seated, seated) - pool.room
+            places_short[number] += _place_in_queue(rank, waiting & ~seated, seated) - pool.limit
         takes = (places_short <= 0) & estimates.ranked
         takes[places_short.argmin(axis=0), np.arange(len(rank))] = True
         takes &= entered
@@ -145,5 +149,5 @@ def _takers(estimates: Estimates, capacity: Capacity, decided: Decided) -> list[
 
 
 def _place_in_queue(rank: Floats, waiting: Bools, seated: Bools) -> Ints:
-    """Behind all others that are seated, and those waiting that rank higher."""
+    """Queue each behind all others that hold a slot, and those waiting that rank higher."""
     return 1 + (seated.sum() - seated) + np.searchsorted(np.sort(rank[waiting]), rank)

@@ -30,7 +30,7 @@ class Estimates:
         return ~np.isnan(self.rank)
 
     def rank_interval(self) -> tuple[Floats, Floats]:
-        """The model's, widened where need be to hold the rank that the chosen method gives."""
+        """Give the model's interval, widened where need be to hold the chosen method's rank."""
         ranked = self.ranked
         if not ranked.any():
             return self.rank, self.rank
@@ -52,7 +52,7 @@ def estimates_of(
     calibration_helps: bool,
     withdrawn: Bools,
 ) -> Estimates:
-    """The method `auto` overrules the plain mean only where the verdict gives it a reason."""
+    """Rank by the method. `auto` overrules the plain mean only where calibration helps."""
     by_method = {name: np.where(withdrawn, np.nan, score) for name, score in scores.items()}
     ranked_by = method
     if method == "auto":

@@ -84,7 +84,7 @@ def ordinary_meaning(word: str | None) -> Meaning | None:
 
 
 def meaning(word: str | None, own: Meanings) -> Meaning | None:
-    """None if the word decides nothing."""
+    """Give what a final decision means, or None if it decides nothing."""
     return ordinary_meaning(word) or own.get(folded(word or ""))
 
 
@@ -105,7 +105,7 @@ def with_system_words(panel: Panel, said: Meanings) -> dict[str, Meaning]:
 
 
 def final_words(panel: Panel, finals: Finals) -> list[str | None]:
-    """For each submission: "withdrawn" if anything says so, else what was typed or exported."""
+    """Give each one's word: "withdrawn" if anything says so, else what was typed or exported."""
     typed = {name: final.word for name, final in finals.items() if folded(final.word or "")}
     words = {**panel.decisions, **typed}
     gone = [*panel.withdrawn, *(n for n in words if ordinary_meaning(words[n]) == "withdrawn")]

@@ -38,13 +38,13 @@ def flags(
 
 
 def is_split(reviews: Reviews) -> Bools:
-    """Its scores span more than half the scale."""
+    """Flag submissions whose scores span more than half the scale."""
     lowest, highest = extremes(reviews.submission, reviews.unit, len(reviews.submissions))
     return highest - lowest > 0.5 + TOLERANCE
 
 
 def _low_confidence(reviews: Reviews) -> Bools:
-    """The mean confidence is in the lowest third of the range that this panel used."""
+    """Flag a mean confidence in the lowest third of the range that this panel used."""
     if reviews.confidence is None:
         return np.zeros(len(reviews.submissions), dtype=bool)
     stated = ~np.isnan(reviews.confidence)
@@ -55,7 +55,7 @@ def _low_confidence(reviews: Reviews) -> Bools:
 
 
 def _methods_disagree(estimates: Estimates, cut: Cut) -> Bools:
-    """On the side of the cut or, with no cut, by more than a quarter of the field."""
+    """Flag methods that differ on the side of the cut or, with none, by a quarter of the field."""
     by_method = estimates.by_method.values()
     if cut.lines:
         side = np.array([cut.side_by(scores) for scores in by_method])

@@ -71,7 +71,10 @@ def prepare_meeting(
     short: Shortfalls,
     settings: Settings,
 ) -> Meeting:
-    """`without` has, for each review, the score that would rank its submission without it."""
+    """Work out each submission's proposal, chance and reason, and the agenda.
+
+    `without` has, for each review, the score that would rank its submission without it.
+    """
     capacity, notices = capacity_of(panel, settings, ~decided.withdrawn, decided.accepted)
     by_chair, fails = decided.any & ~decided.withdrawn, short.fails & ~decided.withdrawn
     only_minimum = replace(decided_by([None] * len(by_chair), {}), rejected=fails)
@@ -125,7 +128,7 @@ def prepare_meeting(
 def with_special_prizes(
     meeting: Meeting, prizes: Iterable[SpecialPrize], names: tuple[str, ...]
 ) -> Meeting:
-    """One that wins only a criterion's or a track's prize is a winner too, or open if it ties."""
+    """Accept one that wins only a criterion's or a track's prize, or leave it open if it ties."""
     decisions, proposals = list(meeting.decisions), list(meeting.proposals)
     for prize in (each for each in prizes if each.is_offered):
         sharing = Counter(place.place for place in prize.places)
@@ -156,8 +159,8 @@ def _view(
     why = reasons(panel, estimates, fit, cut, settlement, displaced)
     if capacity.kind != "prizes":
         return _View(cut, settlement, (), proposals(cut, settlement), why)
-    holds = settlement.holds
-    hangs = holds.extreme | holds.pivotal & (panel.reviews.submission_counts > 1)
+    to_discuss = settlement.to_discuss
+    hangs = to_discuss.extreme | to_discuss.pivotal & (panel.reviews.submission_counts > 1)
     places = places_of(estimates, cut, decided, hangs, names)
     return _View(cut, settlement, places, prize_proposals(places, settlement, names), why)
 
@@ -169,7 +172,7 @@ def _either(first_where: Bools, first: list[T], second: list[T]) -> list[T]:
 
 
 def _against_reviews(unaided: Cut, decided: Decided) -> Bools:
-    """A final decision for one side, where the reviews at least lean to the other."""
+    """Flag final decisions for one side, where the reviews at least lean to the other."""
     opposed = decided.accepted & (unaided.side == BELOW) | decided.rejected & (
         unaided.side == ABOVE
     )
@@ -179,11 +182,11 @@ def _against_reviews(unaided: Cut, decided: Decided) -> Bools:
 def _about_large_requests(
     panel: Panel, estimates: Estimates, capacity: Capacity, decided: Decided
 ) -> Iterator[Notice]:
-    """Best first, because the first is the one that holds up the most."""
+    """Warn of requests above the whole budget, best first, since that holds up the most."""
     if capacity.kind != "budget":
         return
     names = panel.reviews.submissions
-    too_large = estimates.ranked & ~decided.any & (capacity.cost > capacity.pools[0].room)
+    too_large = estimates.ranked & ~decided.any & (capacity.cost > capacity.pools[0].limit)
     if ids := [names[n] for n in by_falling(-estimates.rank, np.flatnonzero(too_large), names)]:
         yield warning(
             "The whole budget is too small for {ids}. Funding stops at the first {noun} that does "
@@ -201,13 +204,13 @@ def _about_finals(panel: Panel, cut: Cut, against: Bools) -> Iterator[Notice]:
         in_track(
             Message(
                 "{taken} for {room}",
-                taken=amount(line.pool.room - line.room),
-                room=amount(line.pool.room),
+                taken=amount(line.pool.limit - line.remaining_capacity),
+                room=amount(line.pool.limit),
             ),
             line.pool.track,
         )
         for line in cut.lines
-        if line.pool.room - line.room > with_allowance(line.pool.room)
+        if line.pool.limit - line.remaining_capacity > with_allowance(line.pool.limit)
     ]
     if excesses:
         yield warning(
@@ -229,7 +232,7 @@ def _about_finals(panel: Panel, cut: Cut, against: Bools) -> Iterator[Notice]:
 def _about_tracks(panel: Panel, cut: Cut, decided: Decided) -> Iterator[Notice]:
     slots_held = np.zeros(len(decided.any))
     for line in cut.lines:
-        slots_held[line.takers] += decided.accepted[line.takers]
+        slots_held[line.slot_holders] += decided.accepted[line.slot_holders]
         slots_held += line.side == ABOVE
     if ids := ids_of(panel, slots_held > 1):
         yield note(
@@ -242,7 +245,7 @@ def _about_tracks(panel: Panel, cut: Cut, decided: Decided) -> Iterator[Notice]:
 
 
 def _about_agenda(panel: Panel, settlement: Settlement, most: int | None) -> Iterator[Notice]:
-    holds = settlement.holds
+    to_discuss = settlement.to_discuss
     if most is not None and len(settlement.agenda) > most:
         yield warning(
             "The agenda has {count:item}, not {most}, because neither a tie across the cut nor a "
@@ -250,7 +253,7 @@ def _about_agenda(panel: Panel, settlement: Settlement, most: int | None) -> Ite
             code="agenda_too_long",
             count=len(settlement.agenda),
             most=most,
-            ids=ids_of(panel, holds.firm & settlement.discussed),
+            ids=ids_of(panel, to_discuss.mandatory & settlement.discussed),
         )
     if ids := ids_of(panel, settlement.passed_over):
         yield warning(

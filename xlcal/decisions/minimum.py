@@ -44,7 +44,7 @@ def standards_of(panel: Panel, minimums: tuple[Minimum, ...]) -> list[Standard]:
 
 
 def _check_within_reach(standard: Standard, reviews: Reviews) -> None:
-    """As 50 is not, if it is meant for the total and the score is the mean of three questions."""
+    """Refuse a minimum beyond the best score, such as one that is meant for a total."""
     scores = np.append(standard.criterion.score if standard.criterion else [], reviews.scale.best)
     way = -1 if reviews.scale.span < 0 else 1
     if way * standard.least > (best := np.nanmax(way * scores)):

@@ -78,7 +78,7 @@ def _numbered(winners: Ints, rank: Floats, typed: Mapping[int, int]) -> Ints:
 def places_of(
     estimates: Estimates, cut: Cut, decided: Decided, hangs: Bools, names: tuple[str, ...]
 ) -> tuple[Place, ...]:
-    """For final accepts and those not below the line, in the order of the ranking.
+    """Place the final accepts and all that are not below the cut.
 
     One whose side `hangs` on one of its reviews is too close to its nearest rival across the line.
     """
@@ -147,7 +147,7 @@ def prize_proposals(
             return "too close to call"
         return "needs another review" if one_review else "no prize"
 
-    outcomes, one_review = settlement.outcome.tolist(), settlement.holds.one_review.tolist()
+    outcomes, one_review = settlement.outcome.tolist(), settlement.to_discuss.one_review.tolist()
     return list(map(proposal, names, outcomes, one_review))
 
 

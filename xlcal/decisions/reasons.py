@@ -44,19 +44,19 @@ _OTHER_METHODS = {
 
 
 def decimals(scale: Scale) -> int:
-    """Enough to tell apart what the reviews can tell apart."""
+    """Give enough decimals to tell apart what the reviews can tell apart."""
     return 3 if 0 < abs(scale.span) < 2 else 2 if abs(scale.span) < 50 else 1
 
 
 def percent(chance: float) -> str:
-    """Never 0% or 100% by rounding: a model is not that sure."""
+    """Write a chance, never rounded to 0% or 100%, since a model is not that sure."""
     if 0 < chance < 0.005 or 0.995 <= chance < 1:
         return "<1%" if chance < 0.5 else ">99%"
     return f"{chance:.0%}"
 
 
 def amount(value: float) -> str:
-    """With its cents only if it has any."""
+    """Write a sum of money, with its cents only if it has any."""
     return f"{round(value, 2) + 0:,.2f}".removesuffix(".00")
 
 
@@ -99,7 +99,7 @@ def _caveats(
     displaced: Bools,
     tie_broken: Bools,
 ) -> list[str | None]:
-    holds, discussed = settlement.holds, settlement.discussed
+    to_discuss, discussed = settlement.to_discuss, settlement.discussed
     is_too_dear = (cut.side == BELOW) & ~cut.at_stake & (cut.capacity.kind == "budget")
     has_top_scores = estimates.by_method["mean"] > 1 - TOLERANCE
     return first_that_holds(
@@ -107,11 +107,11 @@ def _caveats(
             "It has no review.": reviews.submission_counts == 0,
             "It asks for more than is available.": is_too_dear,
             "Final decisions on others have moved the cut past it.": displaced,
-            "It ties with another across the cut.": holds.tied,
-            "One review is too few to settle it.": discussed & holds.one_review,
-            "Its reviewers disagree widely, and it matters whom you believe.": holds.extreme,
+            "It ties with another across the cut.": to_discuss.tied,
+            "One review is too few to settle it.": discussed & to_discuss.one_review,
+            "Its reviewers disagree widely, and it matters whom you believe.": to_discuss.extreme,
             "It has the same mean as another at the cut. Only an estimate orders them.": tie_broken,
-            "Without one of its reviews, it would cross the cut.": holds.pivotal,
+            "Without one of its reviews, it would cross the cut.": to_discuss.pivotal,
             "It is the nearest rival of one that is still open.": settlement.as_rival,
             "It has top marks, but others come close.": discussed & has_top_scores,
         }
@@ -121,7 +121,7 @@ def _caveats(
 def _main_causes(
     reviews: Reviews, estimates: Estimates, fit: CombinedFit, move: Floats
 ) -> dict[int, str]:
-    """For each that has moved, the largest effect in the direction of its `move`."""
+    """Name, for each that has moved, the largest effect in the direction of its `move`."""
     moved = np.flatnonzero(np.abs(move) > 0).tolist()
     if not moved:
         return {}
@@ -140,7 +140,7 @@ def _main_causes(
 
 
 def _effects(reviews: Reviews, fit: CombinedFit) -> list[tuple[tuple[str, str], Floats]]:
-    """From the mean to the score: level the reviewers, weigh them, and allow for the rest."""
+    """Split the step from mean to score into leniency, weights, caution and use of the scale."""
     counts = reviews.submission_counts
     leniency = fit.leniency.value[reviews.reviewer]
     levelled = reviews.unit - leniency

@@ -10,12 +10,12 @@ _ROUNDING = 1e-12  # as a share of a sum of money
 
 
 def with_allowance(room: float) -> float:
-    """So that amounts which add up to exactly the budget fit."""
+    """Allow for rounding, so that amounts which add up to exactly the budget fit."""
     return room + abs(room) * _ROUNDING + TOLERANCE
 
 
 def threshold(score: Floats, cost: Floats, room: float) -> Floats:
-    """The score that each has to beat: that of the rival who would leave too little room for it.
+    """Give the score that each has to beat: that of the rival who would leave too little for it.
 
     For scores 9, 7, 5 and two slots, it is 5, 5 and 7. It is -inf for one that fits whatever it
     scores, and inf for one that cannot fit.
@@ -32,6 +32,6 @@ def threshold(score: Floats, cost: Floats, room: float) -> Floats:
 
 
 def side_of(score: Floats, to_beat: Floats) -> Floats:
-    """ABOVE, ON or BELOW; NaN for a submission that competes for nothing."""
+    """Give ABOVE, ON or BELOW, or NaN for a submission that competes for nothing."""
     margin = score - to_beat
     return np.where(np.abs(margin) <= TOLERANCE, ON, np.sign(margin))

@@ -73,14 +73,14 @@ def barred_from(reading: Reading, member: str) -> set[str]:
 
 
 def _could_name(words: frozenset[str]) -> bool:
-    """Judge 3 or A could be found in any text."""
+    """Tell a name from a label such as 3 or A, which could be found in any text."""
     return any(len(word) > 1 and not word.isdigit() for word in words)
 
 
 def _submissions_in(
     conflicts: list[tuple[Person, str]], people: Roster[Person], panel: Panel
 ) -> set[str]:
-    """G2 is taken for G02 too, where no submission is called G2."""
+    """Find the submissions that these conflicts name. G2 is G02 too, if none is called G2."""
 
     def without_zeros(text: str) -> str:
         return re.sub(r"\W|(?<!\d)0+", "", folded(text))
@@ -94,7 +94,7 @@ def _submissions_in(
 
 
 def members_copy(result: Result, barred: set[str]) -> Result:
-    """`result` is anonymous already. Each part is built afresh, so a new field is left out."""
+    """Project an anonymous result. Each part is built afresh, so a new field is left out."""
     kept = [each for each in result.submissions if each.id not in barred]
     if not any(each.reviews for each in kept):
         raise InputError(

@@ -35,7 +35,7 @@ def submission_records(
     meanings: Meanings,
     order: list[int],
 ) -> tuple[Submission, ...]:
-    """Best first. `scores` holds each method's, for those that are withdrawn too."""
+    """List them best first. `scores` has each method's, for those that are withdrawn too."""
     reviews = panel.reviews
     ids, on_scale = reviews.submissions, reviews.scale.from_unit
     low, high = np.sort([on_scale(fit.score.low), on_scale(fit.score.high)], axis=0)
@@ -147,15 +147,15 @@ def cut_records(meeting: Meeting, order: list[int], ids: tuple[str, ...]) -> tup
         side = line.side[members]
         record = CutLine(
             track=line.pool.track,
-            slots=round(line.pool.room),
+            slots=round(line.pool.limit),
             submissions=len(members),
             kind=capacity.kind,
             members=_named(members, ids),
             line=_count_above(side, decided.accepted[members]),
             above=_named(members[(side == ABOVE) | decided.accepted[members]], ids),
             tied=_named(members[side == ON], ids),
-            takers=_named(line.takers, ids),
-            taken=int(decided.accepted[line.takers].sum()),
+            slot_holders=_named(line.slot_holders, ids),
+            taken=int(decided.accepted[line.slot_holders].sum()),
             contested=contested + float(capacity.cost[members] @ is_open[members]),
             places=meeting.places,
         )
@@ -166,7 +166,7 @@ def cut_records(meeting: Meeting, order: list[int], ids: tuple[str, ...]) -> tup
 
 
 def _count_above(side: Floats, accepted: Bools) -> int:
-    """Down to the last that is above the line, and any final accepts that follow it directly."""
+    """Count down to the last above the cut, and any final accepts that follow it directly."""
     count = int(np.flatnonzero(side == ABOVE).max(initial=-1)) + 1
     while count < len(side) and accepted[count]:
         count += 1
@@ -177,7 +177,7 @@ def _with_money(
     record: CutLine, line: PoolLine, members: Ints, cost: Floats, decided: Decided
 ) -> CutLine:
     side, asked, accepted = line.side[members], cost[members], decided.accepted[members]
-    left = line.room - asked[side == ABOVE].sum()
+    left = line.remaining_capacity - asked[side == ABOVE].sum()
     turned_down = decided.turned_down[members]
     on_unreviewed = cost[decided.accepted].sum() - asked[accepted].sum()
     running_total = on_unreviewed + np.cumsum(asked * ~turned_down)
@@ -185,8 +185,8 @@ def _with_money(
     return replace(
         record,
         slots=record.taken + int((side == ABOVE).sum()),
-        budget=float(line.pool.room),
-        spent=float(line.pool.room - left),
+        budget=float(line.pool.limit),
+        spent=float(line.pool.limit - left),
         running_total=tuple(_known(np.where(turned_down, np.nan, running_total))),
         would_fit=tuple(compress(record.members, fitting)),
     )

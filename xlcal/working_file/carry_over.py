@@ -54,7 +54,7 @@ def against_export(entries: Entries, panel: Panel, clashes: Clashes) -> Entries:
 
 
 def with_edited_comments(run: Reopened, clashes: Clashes) -> Reopened:
-    """The chair's wording lasts until the reviewer changes theirs, and then the chair is asked."""
+    """Apply the chair's wording of comments, and ask where a reviewer has since changed theirs."""
     panel, edits = run.reading.panel, []
     comments = dict(panel.comments)
     for edit in run.copy.entries.comments:
@@ -98,7 +98,7 @@ def _with_awards(entries: Entries, run: Reopened) -> Entries:
 def carried_over(
     run: Reopened, inputs: Sequence[Source], clashes: Clashes, kept_as: Path
 ) -> Output:
-    """`kept_as` is where the stored result can be found afterwards."""
+    """Rank with the chair's entries. `kept_as` is where the earlier result will be found."""
     copy, entries = run.copy, _with_awards(run.copy.entries, run)
     if run.settings.copy_for:
         return _for_one_member(run, entries)
@@ -148,14 +148,14 @@ def with_left_out(output: Output, reading: Reading) -> Output:
 
 
 def with_remarks(output: Output, remarks: Iterable[Notice]) -> Output:
-    """They may quote a file's name or the chair's words, so an anonymous copy holds none."""
+    """Add notices that may quote a file or the chair, and so stay out of an anonymous copy."""
     if output.result.settings.anonymous:
         return replace(output, remarks=[*output.remarks, *remarks])
     return replace(output, result=_with_notices(output.result, remarks))
 
 
 def _with_notices(result: Result, notices: Iterable[Notice]) -> Result:
-    """Warnings stay first."""
+    """Add notices, keeping warnings first."""
     ordered = sorted((*notices, *result.notices), key=lambda notice: notice.level != "warning")
     return replace(result, notices=tuple(ordered))
 

@@ -48,7 +48,7 @@ class Changes(NamedTuple):
 
 
 def changes_since(record: Record, result: Result, ledger: Ledger) -> Changes:
-    """The record has the result's ids, and the ledger is the result's."""
+    """Compare the last run's record, under the result's ids, with the result and its ledger."""
     comparison = _Comparison(record, result, ledger)
     changes = sorted(filter(None, map(comparison.change, comparison.ids)), key=comparison.order)
     events = [*_corrections(record.ledger, ledger), *comparison.events(changes)]
@@ -94,7 +94,7 @@ class _Comparison:
         return Change(name, old.rank, new.rank, old.decision, new.decision, cause)
 
     def order(self, change: Change) -> tuple[bool, ...]:
-        """The chair knows best what they decided themselves, so that comes last."""
+        """Sort news first, and last what the chair decided, which they know already."""
         old, new = self._standings(change.submission)
         is_moved = bool(_move(old, new, "")) or _is_withdrawn(old) != _is_withdrawn(new)
         is_news = is_moved or change.submission in self._reviews
@@ -171,7 +171,7 @@ class _Comparison:
         return causes
 
     def _indirect_causes(self, name: str) -> list[str]:
-        """All that could have moved one whose own reviews stayed. Their shares are not known."""
+        """Name all that could have moved a submission whose own reviews stayed the same."""
         causes = list(self._common_causes)
         if people := [who for who in self._scores[name] if who in self._reviewers]:
             causes.append(f"changes to other scores from {listed(people, _MOST_NAMED)}")
@@ -194,7 +194,7 @@ def _by_reviewer(before: Mapping[str, float], now: Mapping[str, float]) -> list[
 
 
 def _by_score(before: Mapping[str, float], now: Mapping[str, float]) -> list[_ReviewChange]:
-    """With no names to go by, a score that went and one that came make one revision."""
+    """Compare scores with no names: one that went and one that came make one revision."""
     old, new = (Counter(round(score, _DIGITS) for score in own.values()) for own in (before, now))
     pairs = zip_longest((old - new).elements(), (new - old).elements())
     return [_ReviewChange(None, *pair) for pair in pairs]
@@ -211,7 +211,7 @@ def _changed_options(record: Record, result: Result) -> list[Option]:
 
 
 def _common_causes(record: Record, result: Result, options: list[Option]) -> list[str]:
-    """Those that bear on every submission."""
+    """Name the changes that bear on every submission, such as a new option."""
     causes = [str(Message("a change to {options}", options=options))] if options else []
     if {record.ranked_by, result.ranked_by} == _METHODS.keys() and Option("method") not in options:
         causes.append(f"a switch to ranking by {_METHODS[result.ranked_by]}")
@@ -227,7 +227,7 @@ def _is_newly_decided(old: Standing, new: Standing) -> bool:
 
 
 def _crossed(old: Standing, new: Standing) -> bool:
-    """A final decision puts a submission on its side of the cut, which is no crossing."""
+    """Tell whether it changed sides, other than by its own final decision."""
     if old.is_above is None or new.is_above is None or _is_newly_decided(old, new):
         return False
     return old.is_above != new.is_above

@@ -117,14 +117,14 @@ def from_first_release(sheets: dict[str, Sheet]) -> Stored:
 
 
 def _options(line: str) -> dict[str, Any]:
-    """From `method: combined; scale: 1:5; accept above: 0.9`."""
+    """Parse a line such as `method: combined; scale: 1:5; accept above: 0.9`."""
     _, *parts = re.split(rf"(?:^|; )({'|'.join(_SETTINGS)}): ", line)
     pairs = zip(parts[::2], parts[1::2], strict=True)
     return {name.replace(" ", "_"): _SETTINGS[name](text) for name, text in pairs}
 
 
 def _rows(sheet: Sheet, key: str) -> list[dict[str, str]]:
-    """Each row that has a `key`, as text by heading."""
+    """Give each row that has a `key`, as text by heading."""
     table = table_under(sheet, key)
     if table is None:
         raise KeyError(key)
@@ -136,7 +136,7 @@ def _rows(sheet: Sheet, key: str) -> list[dict[str, str]]:
 
 
 def overtyped_decisions(sheets: dict[str, Sheet]) -> dict[str, str]:
-    """With no column of their own, chairs typed over the proposals under Decision."""
+    """Find what a chair typed over the proposals, since that release had no column for it."""
     rows = _rows(sheets["Ranking"], "Submission")
     return {
         row["Submission"]: row["Decision"]
@@ -146,7 +146,7 @@ def overtyped_decisions(sheets: dict[str, Sheet]) -> dict[str, str]:
 
 
 def _as_written(row: dict[str, str]) -> str | None:
-    """The Decision that the row's flags and chance imply."""
+    """Give the Decision that the row's flags and chance imply."""
     if "borderline" in row.get("Flags", ""):
         return "discuss"
     chance = number(row.get("Chance of making the cut"))

@@ -185,7 +185,7 @@ def renamed(ledger: Ledger, ids: Mapping[str, str], people: Mapping[str, str]) -
 
 
 def on_scale(ledger: Ledger, scale: Scale | None) -> Ledger:
-    """Scores are stored as numbers, which stand for other words on another scale of words."""
+    """Renumber the stored scores for another scale of words, so that each keeps its word."""
     old = ledger.scale
     if not (old and old.words and scale and scale.words) or set(scale.words) <= set(old.words):
         return ledger
@@ -210,7 +210,7 @@ def on_scale(ledger: Ledger, scale: Scale | None) -> Ledger:
 
 
 def is_same_review(one: Review | None, other: Review | None, ledger: Ledger) -> bool:
-    """Under a rubric the criteria tell, since other weights give the same review another score."""
+    """Compare scores, or under a rubric the criteria, since other weights change the score."""
     if one is None or other is None:
         return one is other
     are_known = all(any(x is not None for x in review.criteria) for review in (one, other))
@@ -220,7 +220,7 @@ def is_same_review(one: Review | None, other: Review | None, ledger: Ledger) -> 
 
 
 def is_identical(one: Review | None, other: Review | None, ledger: Ledger) -> bool:
-    """In its confidence too, and in criteria that are only shown."""
+    """Compare two reviews in everything, with confidence and criteria that are only shown."""
     if one and other:
         beside = (one.confidence, *one.criteria), (other.confidence, *other.criteria)
         if not all(map(are_close, *beside)):
@@ -229,7 +229,7 @@ def is_identical(one: Review | None, other: Review | None, ledger: Ledger) -> bo
 
 
 def are_close(one: float | None, other: float | None) -> bool:
-    """A spreadsheet saves fewer digits than it was given."""
+    """Compare two figures, allowing that a spreadsheet saves fewer digits than it was given."""
     return one is other if one is None or other is None else math.isclose(one, other)
 
 
@@ -282,7 +282,7 @@ def _each_review(ledger: Ledger, change: Callable[[Review], Review]) -> Ledger:
 def _renamed_facts(
     facts: Facts, new_id: Callable[[str], str], new_name: Callable[[str], str]
 ) -> Facts:
-    """A submission whose new id is empty is left out."""
+    """Rename submissions and reviewers, and leave out a submission whose new id is empty."""
 
     def rekeyed(values: Mapping[str, T], new: Callable[[str], str]) -> dict[str, T]:
         return {new(name): value for name, value in values.items() if new(name)}
@@ -307,7 +307,7 @@ def _renamed_facts(
 
 
 def _joined(old: Facts, new: Facts) -> Facts:
-    """Where both know a thing, the new one's stands."""
+    """Join two sets of facts. Where both know a thing, the new one's stands."""
     both: dict[str, Any] = {
         **{n: getattr(old, n) | getattr(new, n) for n in (*_BY_SUBMISSION, *_BY_REVIEWER)},
         **{

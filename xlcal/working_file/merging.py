@@ -72,7 +72,7 @@ def merged(mine: WorkingCopy, theirs: WorkingCopy, clashes: Clashes) -> WorkingC
 
 
 def _their_export_counts(mine: WorkingCopy, theirs: WorkingCopy, clashes: Clashes) -> bool:
-    """The later export counts. It is known to be later only if its copy had the other before."""
+    """Choose the later export, or ask. One is known to be later if its copy had the other first."""
 
     def has_seen(copy: WorkingCopy, other: WorkingCopy) -> bool:
         return {s.sha256 for s in other.ledger.how_read.sources} <= checksums_seen(copy.history)
@@ -123,7 +123,7 @@ def taken_back(copy: WorkingCopy, now: Collection[str]) -> list[str]:
 def _settle_what_was_taken_back(
     mine: WorkingCopy, theirs: WorkingCopy, clashes: Clashes
 ) -> tuple[WorkingCopy, WorkingCopy]:
-    """What one chair has taken back must not return unasked from the other's copy."""
+    """Ask about each choice that one chair has taken back, and the other's copy still holds."""
     own, other = (choices(each.options, each.entries, each.ledger) for each in (mine, theirs))
     cleared_here, cleared_there = taken_back(mine, own), taken_back(theirs, other)
     for name in (name for name in cleared_here if name in other):
@@ -196,7 +196,7 @@ def _label(option: str) -> str:
 
 
 def _merged_entries(mine: Entries, theirs: Entries, clashes: Clashes) -> Entries:
-    """Two notes, or two cells of an added column, are both kept. Two decisions cannot be."""
+    """Keep both chairs' notes and added cells, and ask where their decisions differ."""
     answer = {meant: text for text, meant in ANSWERS.items()}
     meanings = {**theirs.meanings, **mine.meanings}
     for word, meant in theirs.meanings.items():
@@ -253,7 +253,7 @@ def _merged_columns(
 
 
 def _both(first: str | None, second: str | None) -> str | None:
-    """Each line once, so that merging again adds nothing."""
+    """Join two texts with each line once, so that merging again adds nothing."""
     lines = first.split("\n") if first else []
     lines += [line for line in (second or "").split("\n") if line and line not in lines]
     return "\n".join(lines) or None

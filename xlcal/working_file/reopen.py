@@ -61,7 +61,7 @@ class Reopened(NamedTuple):
 def reopened(
     copy: WorkingCopy, request: Request, first: tuple[Reading, Settings] | None = None
 ) -> Reopened:
-    """`first` is what the files give under the copy's options, if that is known already."""
+    """Read the run's reviews. `first` is what its files give, if they have been read already."""
     if copy.last_run.options is None or (
         copy.last_run.is_anonymous and (request.add or not request.files)
     ):
@@ -295,7 +295,7 @@ def _read_ledger(
     request: Request,
     changed: Collection[str],
 ) -> tuple[Reading, Settings]:
-    """A doubt is a question if there are scores that no run has seen, and otherwise a warning."""
+    """Read stored reviews. A doubt is a question only if some scores are new to this run."""
     ledger, area = on_scale(ledger, settings.scale), f"the copy in {copy.stored.path.name}"
     has_amendments = ledger.corrections or ledger.added
     is_new = has_amendments and ledger.scores() != copy.last_run.ledger.scores()
@@ -314,7 +314,7 @@ def _read_ledger(
 
 
 def _stray_ids(copy: WorkingCopy, ledger: Ledger, settings: Settings) -> list[Doubt]:
-    """An id that only one late review has, with no title, is as likely to be a slip."""
+    """Ask about a new id with one late review and no title, which may well be a slip."""
     known = {*copy.last_run.ledger.facts.submissions, *ledger.facts.titles}
     late = {name for _, name in (*ledger.added, *dict(ledger.corrections))} - known
     counts = Counter(name for _, name in ledger.by_pair() if name in late)
@@ -332,7 +332,7 @@ def _stray_ids(copy: WorkingCopy, ledger: Ledger, settings: Settings) -> list[Do
 def _despite_stale_drops(
     read: Read, options: dict[str, Any], given: dict[str, Any]
 ) -> tuple[Reading, Settings]:
-    """Whoever was dropped may have left the input too. They stay dropped, in case they return.
+    """Read, though a stored option names someone who has left. It is kept, in case they return.
 
     Reading refuses to drop a name that it cannot find, so it is tried again without that name.
     """
@@ -359,7 +359,7 @@ def _despite_stale_drops(
 
 
 def _stale(option: str, name: object) -> Notice:
-    """A withdrawn paper often leaves the export. A reviewer is more likely to be respelt."""
+    """Note that a dropped paper has left. Warn of a reviewer, who may only be respelt."""
     return (warning if option == "drop_reviewers" else note)(
         "{name!r}, which was given to {option} earlier, is not in these reviews under that name.",
         code=_STALE,

@@ -67,7 +67,7 @@ def work_out(
 
 
 def check_is_no_input(path: Path, output: Output) -> None:
-    """A result knows the files that it was made from by their checksums, and not their paths."""
+    """Refuse to overwrite a file that the result was made from, known by its checksum."""
     read = {source.sha256 for source in output.result.reading.receipt.sources}
     if (
         path.is_file()
@@ -87,7 +87,7 @@ def reopen(path: Path, options: Options) -> Result:
 
 
 def default_output(files: Sequence[Path], member: str | None = None) -> Path:
-    """Beside a folder and not in it, and under a name that stays as more files arrive."""
+    """Name the result: beside a folder and not in it, and the same as more files arrive."""
     first, *others = input_files(files)
     if first.name in ("", ".."):
         first = first.resolve()
@@ -103,7 +103,7 @@ def copy_name(result: Path, member: str) -> Path:
 
 
 def input_files(files: Sequence[Path]) -> list[Path]:
-    """A wildcard may have taken in earlier results, which reading passes over."""
+    """Leave out any earlier results that a wildcard has taken in."""
     return [file for file in files if not is_result(file)] or list(files)
 
 
@@ -164,7 +164,7 @@ def _update(stored: StoredResult, request: Request, target: Path, progress: Prog
 
 
 def _process(request: Request, target: Path, progress: Progress) -> Output:
-    """A result at `target` is merely in the way: it counts only if clearly of the same panel."""
+    """Rank the files, and take over from a result at `target` only if it is of the same panel."""
     first = reading, settings = read_files(request.files, cast(Options, request.given))
 
     def afresh(*remarks: Notice) -> Output:
@@ -216,7 +216,7 @@ def _as_input(stored: StoredResult, only_if_edited: bool = False) -> list[Source
 def _with_only_typed_options(
     copy: WorkingCopy, settings: Settings, clashes: Clashes
 ) -> WorkingCopy:
-    """`process` forgets stored options, but asks before that lets anyone back into a meeting."""
+    """Forget stored options, as `process` does, but ask before that lets anyone back in."""
     options, conflicts = combined({}, copy.typed_options), copy.ledger.how_read.listed_conflicts
     forgotten = _forgotten(copy, settings)
     text = Message(
@@ -281,7 +281,7 @@ def _about_other_panel(copy: WorkingCopy, alike: Likeness, backup: Path) -> Iter
 
 
 def _about_unmerged(target: Path) -> Iterator[Notice]:
-    """As when a co-chair's copy is written over the chair's own."""
+    """Warn where one edited result is written over another, as a co-chair's over the chair's."""
     if is_xlsx(target) and is_result(target) and not is_untouched(target):
         yield warning(
             "The result that was replaced had been edited too. What was typed there is in {kept}. "

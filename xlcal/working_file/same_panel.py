@@ -139,7 +139,7 @@ def _same_people(old: Ledger, new: Ledger) -> dict[str, str]:
 
 
 def likeness(old: Ledger, new: Ledger, match: Match, is_anonymous: bool) -> Likeness:
-    """`is_anonymous` says that one of the two has no reviewers' names to go by."""
+    """Judge whether two ledgers are of one panel. `is_anonymous` if either has no names."""
     before, now = old.scores(), new.scores()
     shared = {a: b for a, b in match.compared.items() if a in before}
     if not shared:
@@ -170,7 +170,7 @@ def _are_further(pairs: list[tuple[Scores, Scores]]) -> bool:
 
 
 def _same_names(old: Ledger, new: Ledger, shared: dict[str, str], match: Match) -> bool | None:
-    """By titles, or else by ids that are names. None if neither says more than a number."""
+    """Compare titles, or else ids that are names. Give None if there are only numbers."""
     titled = [a for a, b in shared.items() if a in old.facts.titles and b in new.facts.titles]
     if len(titled) > len(shared) / 2:  # a few titles cannot speak for the panel
         if fmean(name in match.by_title for name in titled) <= 0.5:
@@ -182,7 +182,7 @@ def _same_names(old: Ledger, new: Ledger, shared: dict[str, str], match: Match) 
 
 
 def _are_names(texts: list[str]) -> bool:
-    """Rather than one word that is numbered or lettered, as in Team 1 or Team A."""
+    """Tell real names from one word that is numbered or lettered, as in Team 1 or Team A."""
     stems = {re.sub(r"\d+|\b\w\b", "", folded(text)) for text in texts}
     return len(stems) > max(1, len(texts) / 2)
 
@@ -204,5 +204,5 @@ def _same_reviews(pairs: list[tuple[Scores, Scores]]) -> tuple[bool, bool]:
 
 
 def _same_sets(pairs: list[tuple[Scores, Scores]]) -> bool:
-    """With no names to go by: whether most submissions still have all the scores that they had."""
+    """Tell whether most submissions still have all the scores that they had, by whomever."""
     return fmean(Counter(old.values()) <= Counter(new.values()) for old, new in pairs) > 0.5

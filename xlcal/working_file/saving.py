@@ -40,7 +40,7 @@ def check_output(target: Path, *keep: Path) -> None:
 
 
 def save_output(output: Output, target: Path) -> Path | None:
-    """Gives the backup of what was there, if it needed one."""
+    """Write it, and give the backup of what was there, if that needed one."""
     check_output(target, *output.result.reading.paths)
     if not is_xlsx(target):
         return replace_keeping(target, partial(_TEXT_WRITERS[target.suffix.lower()], output.result))
@@ -51,7 +51,7 @@ def save_output(output: Output, target: Path) -> Path | None:
 
 
 def _loses_something(output: Output, target: Path) -> bool:
-    """A result that nobody has touched may hold the only copy of a review, or of an entry."""
+    """Tell whether an untouched result at `target` holds a review or an entry that this lacks."""
     if not (is_result(target) and is_untouched(target)):
         return False
     earlier, now = (

@@ -69,7 +69,7 @@ class StoredResult:
         return {s.name: s for s in read_xlsx(self.content, self.path.name, only=names).sheets}
 
     def _record(self) -> tuple[bool, Record]:
-        """Also tell whether it was in the current format."""
+        """Give whether the record is in the current format, and the record brought up to date."""
         if self.is_first_release:
             stored = earlier_formats.from_first_release(self.sheets)
         else:
@@ -103,7 +103,7 @@ class StoredResult:
 
 
 def is_result(path: Path) -> bool:
-    """From its list of sheets and names alone, so that asking costs nothing."""
+    """Tell from its list of sheets and names alone, so that asking costs nothing."""
     return path.is_file() and _is_index_of_result(_index(path))
 
 
@@ -112,7 +112,7 @@ def _is_index_of_result(index: str) -> bool:
 
 
 def _index(workbook: Path | io.BytesIO) -> str:
-    """The XML that lists its sheets and names. Empty if it is no workbook."""
+    """Give the XML that lists its sheets and names, or "" if it is no workbook."""
     with (
         suppress(OSError, KeyError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error),
         zipfile.ZipFile(workbook) as archive,
@@ -127,5 +127,5 @@ def _sheet_names(index: str) -> list[str]:
 
 
 def _has_record(index: str) -> bool:
-    """Some programs drop a name that stands for a number, so the two sheets count too."""
+    """Look for the format's name or, since some programs drop that, for the two sheets."""
     return f'name="{FORMAT_NAME}"' in index or {RECORD, DECISIONS} <= set(_sheet_names(index))

@@ -25,7 +25,10 @@ _READ_EARLIER = "read_earlier"
 
 
 def attempt_on(ledger: Ledger, settings: Settings, changed: Collection[str], area: str) -> Attempt:
-    """`changed` has the options that are given anew. The stored scores have had the others."""
+    """Read the ledger's reviews as those of a file are read.
+
+    `changed` has the options that are given anew. The stored scores have had the others.
+    """
     facts, how_read = ledger.facts, ledger.how_read
     table = _laid_out(ledger)
     raw, findings = extract_all([table])
@@ -80,7 +83,9 @@ def located(
     scores: dict[int, str],
     ids: Mapping[str, str],
 ) -> LocatedTable:
-    """`names` has the columns of the reviewer, the submission and any confidence.
+    """Give the layout of a list of reviews that xlcal wrote.
+
+    `names` has the columns of the reviewer, the submission and any confidence.
 
     `scores` has each criterion by its column, after "" for the review's own score.
     """
@@ -138,7 +143,7 @@ def _with_facts(raw: RawReviews, facts: Facts) -> RawReviews:
 
 
 def _weights(stored: Mapping[str, float], settings: Settings) -> dict[str, float]:
-    """A criterion that is no longer asked for is still shown."""
+    """Weigh the stored criteria anew. One that is no longer asked for is still shown."""
     names = {folded(weighted(name).name): name for name in stored}
     weights = dict.fromkeys(stored, 0.0)
     for heading, weight in settings.criteria:
@@ -157,7 +162,7 @@ def _weights(stored: Mapping[str, float], settings: Settings) -> dict[str, float
 
 
 def _stored_scale(ledger: Ledger, settings: Settings, changed: Collection[str]) -> Scale | None:
-    """Of a scale that was only guessed, nothing but its direction holds for further scores."""
+    """Give the stored scale, widened for further scores if it was only guessed."""
     scale = ledger.scale
     if scale is None or scale.words or settings.scale:
         return scale
@@ -171,7 +176,7 @@ def _stored_scale(ledger: Ledger, settings: Settings, changed: Collection[str]) 
 def _earlier_warnings(
     how_read: HowRead, raised: Collection[Notice], changed: Collection[str]
 ) -> list[Notice]:
-    """A doubt about how the input was read stays a doubt, though the input is not read again."""
+    """Repeat the warnings about how the input was read, though it is not read again."""
     raised_again = {*_FOUND_AGAIN, *(notice.code for notice in raised)}
     return [
         warning(

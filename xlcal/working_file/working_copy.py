@@ -63,7 +63,7 @@ class WorkingCopy:
 
     @property
     def titles(self) -> dict[str, str]:
-        """Of those that are set aside too."""
+        """Give every known title, also of submissions that are set aside."""
         return {**self.entries.titles, **self.ledger.facts.titles}
 
     def renamed(self, match: Match) -> "WorkingCopy":
@@ -125,7 +125,7 @@ class WorkingCopy:
 
 
 def opened(stored: StoredResult, given: Mapping[str, Any], has_files: bool = False) -> WorkingCopy:
-    """`given` has the options of this run, whose scale decides which scores may be typed."""
+    """Gather all that was typed. `given` has this run's options, whose scale bounds the scores."""
     record, typed = stored.record, typed_options(stored)
     options = combined((record.options or {}) | {"conflicts": None}, typed)  # never open a path
     scale = settings_from(cast(Options, {"scale": combined(options, given).get("scale")})).scale
@@ -151,7 +151,7 @@ def opened(stored: StoredResult, given: Mapping[str, Any], has_files: bool = Fal
 
 
 def combined(earlier: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    """New options win, and an empty one forgets what is stored."""
+    """Lay new options over stored ones. An empty one forgets what is stored."""
     cuts = {name for name in KINDS_OF_CUT if name in given}
     replaced = set(KINDS_OF_CUT) if cuts else set()
     if cuts and all(given[name] == "" or name == "prizes" for name in cuts):

@@ -61,7 +61,7 @@ def slot_tracks(result: Result) -> dict[str, list[str]]:
     """For each submission, the tracks in which accepting it takes a slot."""
     tracks: dict[str, list[str]] = {}
     for cut in _track_cuts(result):
-        for name in cut.takers:
+        for name in cut.slot_holders:
             tracks.setdefault(name, []).append(cut.track or "")
     with_quota = {cut.track for cut in _track_cuts(result)}
     for submission in result.submissions:  # a withdrawn one is counted too, and may come back
@@ -127,7 +127,7 @@ class Tally:
         if cuts := _track_cuts(self.result):  # one that wins in two tracks takes a slot in each
             rows = first_track, first_track + len(cuts) - 1
             used = ":".join(xl_rowcol_to_cell(n, _FIRST_COLUMN + 1) for n in rows)
-            taken = sum(self._meaning(n) == "accept" for c in cuts for n in c.takers)
+            taken = sum(self._meaning(n) == "accept" for c in cuts for n in c.slot_holders)
             accepted = _Count("Accepted", f"SUM({tracks_sheet}!{used})", taken)
         counts = [
             *self._capacity(self.result.cuts, accepted, row),

@@ -49,7 +49,7 @@ class TypedTable:
     headings: dict[int, str]  # by column
 
     def filled(self, number: int) -> Iterator[tuple[str, Cell]]:
-        """The chair's cells in one row, each with its heading. A merged one is in all its rows."""
+        """Give the chair's cells in one row, by heading. A merged one is in all its rows."""
         sheet = self.table.sheet
         for column, heading in self.headings.items():
             if (cell := sheet.label_cell(number, column)) is None:
@@ -133,7 +133,7 @@ def read_entries(stored: StoredResult) -> Entries:
 
 
 def without_final_cell(stored: StoredResult) -> list[str]:
-    """The ids whose cell for a final decision went with its row, its column or its sheet."""
+    """List the ids whose cell for a final decision went with its row, column or sheet."""
     if stored.is_untouched or stored.is_first_release:
         return []
     ids = KnownIds(list(stored.record.standings))
@@ -147,7 +147,7 @@ def without_final_cell(stored: StoredResult) -> list[str]:
 
 
 def _finals_with_no_cell(stored: StoredResult) -> dict[str, str]:
-    """Tidying away the row of a withdrawn paper must not make it compete again."""
+    """Recall their words, so that tidying away a withdrawn paper's row does not bring it back."""
     if stored.is_first_release:
         return overtyped_decisions(stored.sheets)
     words = stored.record.typed_words
@@ -181,7 +181,7 @@ class KnownIds:
 
 
 def _merged(earlier: Cell, cell: Cell, heading: str, name: str, stored: StoredResult) -> Cell:
-    """A row may have been copied, or a heading used on two sheets."""
+    """Join two cells for one submission, as from a copied row or a heading on two sheets."""
     if earlier is None or folded(label(earlier)) == folded(label(cell)):
         return cell
     if heading != FINAL:

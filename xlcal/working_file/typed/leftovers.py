@@ -20,7 +20,7 @@ from xlcal.working_file.typed.entries import TypedTable, typed_tables
 
 
 def leftovers(stored: StoredResult) -> list[Message]:
-    """Each is a noun phrase."""
+    """Name each edit that the next result will not hold, as a noun phrase."""
     if stored.is_untouched:
         return []
     typed = {each.table.sheet.name: each for each in typed_tables(stored)}
@@ -56,7 +56,7 @@ def _beside_entries(typed: TypedTable) -> Iterator[Message]:
 
 
 def _edits(stored: StoredResult, sheet: Sheet, typed: TypedTable | None) -> Iterator[Message]:
-    """The columns whose checksum is none that xlcal wrote, apart from those that are kept."""
+    """Name the columns whose checksum is none that xlcal wrote, apart from those that are kept."""
     top, kept = (typed.table.top, set(typed.headings)) if typed else (0, set())
     if sheet.name == REVIEWS and (table := table_under(sheet, SUBMISSION)):
         kept = {

@@ -24,7 +24,7 @@ from xlcal.working_file.typed.entries import KnownIds
 
 
 def with_typed_reviews(stored: StoredResult, scale: Scale | None) -> Ledger:
-    """`scale` is the one that is declared for this run, if any."""
+    """Give the ledger with the sheet's edits. `scale` is any that is declared for this run."""
     ledger = stored.record.ledger
     if stored.is_current and (stored.is_untouched or not stored.sheet(REVIEWS)):
         return ledger
@@ -55,7 +55,7 @@ def with_typed_reviews(stored: StoredResult, scale: Scale | None) -> Ledger:
 
 
 def _with_details(ledger: Ledger, found: dict[Pair, Review], name: str) -> Ledger:
-    """An earlier format's record has only the scores. The rest of each review is on the sheet."""
+    """Complete an earlier format's record, which has only the scores, from the sheet."""
 
     def completed(review: Review) -> Review:
         row = found.get(review.pair)
@@ -147,7 +147,7 @@ class _ReviewsSheet:
                 )
 
     def _check_no_total_is_typed(self, found: dict[Pair, Review]) -> None:
-        """Under a rubric, the score follows from the criteria, and a typed one would be lost."""
+        """Refuse a score that is typed where it follows from the criteria, and would be lost."""
         if not any(self._ledger.facts.weights.values()):
             return
         written = {review.pair: review for review in self._ledger.reviews}

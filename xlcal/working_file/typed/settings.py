@@ -69,7 +69,7 @@ def typed_meanings(stored: StoredResult) -> dict[str, Meaning]:
 
 
 def _sheet(stored: StoredResult) -> Sheet | None:
-    """A result of an earlier format may have a sheet of that name which is the chair's own."""
+    """Give the sheet if it may be edited. In an earlier format, a Settings is the chair's own."""
     is_ours = SETTINGS in stored.record.checksums
     return stored.sheet(SETTINGS) if is_ours and not stored.is_untouched else None
 

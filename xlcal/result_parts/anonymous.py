@@ -7,21 +7,24 @@ from dataclasses import fields, replace
 
 import numpy as np
 
+from xlcal.decisions.capacity import members_by_track
+from xlcal.decisions.finals import FinalDecision, Finals, Meanings, final_words, meaning
+from xlcal.decisions.minimum import criterion_named, standards_of
 from xlcal.notices import warning
 from xlcal.panel import Panel
 from xlcal.reading.receipt import Reading, Receipt
 from xlcal.reviews import Reviews
-from xlcal.scale import Scale
-from xlcal.settings import Minimum, Quota, Settings
+from xlcal.scale import Scale, folded
+from xlcal.settings import Minimum, Settings
 from xlcal.sheets.cells import Source
 
 # Each holds a number, one of xlcal's own words, or what names a track or a submission.
-SAFE_OPTIONS = (
+_SAFE_OPTIONS = (
     *("accept", "budget", "discuss", "accept_above", "reject_below", "drop_submissions"),
     *("method", "piles", "qp_mode", "beta", "theta", "sigma", "rounds", "stretch"),
     *("repeats", "reviewers_in", "each_sheet", "anonymous", "yes"),
 )
-LEFT_OUT = "[name]"
+_LEFT_OUT = "[name]"
 
 
 def anonymous_reading(reading: Reading) -> Reading:
@@ -40,16 +43,42 @@ def anonymous_reading(reading: Reading) -> Reading:
     return Reading(panel, receipt, tuple(notices), places=[], paths=reading.paths)
 
 
-def anonymous_settings(
-    settings: Settings, prizes: tuple[Quota, ...], minimum: tuple[Minimum, ...]
-) -> Settings:
-    """The prizes and the minimums have their criteria by number already."""
+def anonymous_finals(reading: Reading, finals: Finals, meanings: Meanings) -> Finals:
+    """Keep only what each decision means, since its words may give a reason or name a person."""
+    words = zip(reading.reviews.submissions, final_words(reading.panel, finals), strict=True)
+    plain = {name: FinalDecision(meaning(word, meanings) or "open") for name, word in words if word}
+    for name in reading.reviews.submissions:
+        if name in finals and finals[name].awarded is not None:
+            plain[name] = replace(plain.get(name, FinalDecision()), awarded=finals[name].awarded)
+    return plain
+
+
+def anonymous_settings(settings: Settings, panel: Panel, safe: Panel) -> Settings:
+    """Make the settings anonymous, with each criterion under its name in the `safe` panel."""
+    names = {
+        own: numbered.name for own, numbered in zip(panel.criteria, safe.criteria, strict=True)
+    }
+    tracks = set(
+        map(folded, members_by_track(panel, [each.track or "" for each in settings.prizes]))
+    )
+    prizes = tuple(
+        replace(each, track=names[found])
+        if each.track
+        and folded(each.track) not in tracks
+        and (found := criterion_named(panel, each.track))
+        else each
+        for each in settings.prizes
+    )
+    minimum = tuple(
+        Minimum(names[criterion] if criterion else "", f"{least:.15g}")
+        for criterion, least in standards_of(panel, settings.minimum)
+    )
     return Settings(
-        **{name: getattr(settings, name) for name in SAFE_OPTIONS},
+        **{name: getattr(settings, name) for name in _SAFE_OPTIONS},
         prizes=prizes,
         minimum=minimum,
         scale=settings.scale and _in_figures(settings.scale),
-        drop_reviewers=(LEFT_OUT,) * len(settings.drop_reviewers),
+        drop_reviewers=(_LEFT_OUT,) * len(settings.drop_reviewers),
     )
 
 
@@ -60,7 +89,12 @@ def holds_only_safe_options(settings: Settings) -> bool:
     }
     has_words = settings.scale and settings.scale.words
     has_names = any(x.track for x in settings.prizes) or any(x.criterion for x in settings.minimum)
-    return not (has_words or has_names) and changed <= {*SAFE_OPTIONS, "scale", "prizes", "minimum"}
+    return not (has_words or has_names) and changed <= {
+        *_SAFE_OPTIONS,
+        "scale",
+        "prizes",
+        "minimum",
+    }
 
 
 def _panel(panel: Panel) -> Panel:
