@@ -7,6 +7,7 @@ import pytest
 import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from tests.files import write_xlsx
 from tests.sheets.test_files import rezipped
@@ -117,3 +118,31 @@ def test_places_name_the_file_among_several(tmp_path):
     sheets = [book.from_file(source.name, True).sheets[0] for book, source in books]
     assert [sheet.place(1, 2) for sheet in sheets] == ["ann.csv!B1", "'[bob.xlsx]Scores'!B1"]
     assert sheets[0].row_place(1) == "row 1 of ann.csv"
+
+
+ODD_ROWS = [
+    '<row r="2" spans="1:2" hidden="false"><c r="A2" s="1"/><c r="B2" t="n"><v>-7</v></c></row>',
+    '<row r="2" hidden="1"><c r="A2"><v>7</v></c></row>',
+    '<row r="2"><c r="A2" s="1"><v>1.5E-3</v></c><c r="C2" t="s"><v>0</v></c></row>',
+    '<row r="2"><c r="A2" t="inlineStr"><is><t>R &amp; D</t></is></c></row>',
+    '<row r="2"><c r="A2" t="inlineStr"><is><t xml:space="preserve"> a\nb</t></is></c></row>',
+    '<row r="2"><c r="A2" t="inlineStr"><v>7</v></c><c r="B2"><is><t>a</t></is></c></row>',
+    '<row r="2"><c r="A2"><f>1+1</f><v>2</v></c><c><v>3</v></c></row>',
+    "<row><c><v>7</v></c></row>",
+    '<!-- <row r="2"><c r="A2"><v>7</v></c></row> -->',
+]
+
+
+@pytest.mark.parametrize("row", ODD_ROWS)
+def test_plain_rows_read_as_the_parser_reads_them(row, monkeypatch):
+    plain = '<row r="{0}"><c r="A{0}"><v>{0}</v></c></row>'.format
+    rows = plain(1) + row + plain(3)
+    xml = f'<worksheet xmlns="{SHEET_MAIN_NS}"><sheetData>{rows}</sheetData></worksheet>'.encode()
+
+    def read():
+        styles = {"1": worksheet.Style(is_struck=True)}
+        return repr(worksheet.read_worksheet(xml, "Scores", "visible", ["Ann"], styles))
+
+    quickly = read()
+    monkeypatch.setattr(worksheet, "without_plain_rows", lambda xml, take: xml)
+    assert quickly == read()

@@ -116,7 +116,7 @@ def test_any_note_comes_back_as_typed(long_table, source, monkeypatch, parts):
     finals = {"1": FinalDecision(None, "".join(parts) + ".")}
     target = source.with_name("out.xlsx")
     save_output(Output(xlcal.rank_file(source), Entries(finals)), target)
-    assert read_entries(StoredResult(target)).finals == finals
+    assert read_entries(StoredResult(target), []).finals == finals
 
 
 def test_a_vanished_id_is_set_aside_and_returns(edited, source):

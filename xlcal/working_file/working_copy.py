@@ -148,10 +148,13 @@ def opened(stored: StoredResult, given: Mapping[str, Any], has_files: bool = Fal
         if by_option.isdisjoint((folded(name), folded(titles.get(name, name))))
     }
     reviews = replace(reviews, facts=replace(reviews.facts, withdrawn=withdrawn))
+    deleted = without_final_cell(stored)
     entries = replace(
-        read_entries(stored), meanings=typed_meanings(stored), comments=edited_comments(stored)
+        read_entries(stored, deleted),
+        meanings=typed_meanings(stored),
+        comments=edited_comments(stored),
     )
-    deleted, left = without_final_cell(stored), leftovers(stored)
+    left = leftovers(stored)
     stored.forget_sheets()
     return WorkingCopy(
         stored, record, reviews, entries, options, typed, record.history, deleted, left

@@ -50,7 +50,7 @@ class Hyperparameters:
         careful = self.noise_of_careful(data)
         careless = constants.CARELESS_NOISE * (self.field_variance + self.noise_variance)
         noise = np.vstack([careful, np.full(len(data.score), careless)]) + self.rounding_variance
-        slope = np.append(np.ones(len(careful)), 0.0)[:, None]
+        slope = np.array([1.0] * len(careful) + [0.0])[:, None]
         return ReviewerPrior(
             self.centre, self.offset_variance, Normal(slope, slope * self.slope_variance), noise
         )

@@ -28,7 +28,7 @@ def kind_chances(data: Observations, log_evidence: Floats, panels: PanelKinds) -
 
     Giving everything the same score can look very consistent, but it earns no extra trust.
     """
-    is_steady = np.vstack([noise_levels() < 1, [False]])
+    is_steady = np.array([*constants.NOISE_LEVELS, np.inf])[:, None] < 1
     chances = _posterior(np.where(is_steady & (data.repeats > 0), -np.inf, log_evidence), panels)
     trust = constants.TRUST_KEPT**data.repeats
     chances *= trust

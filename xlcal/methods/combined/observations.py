@@ -48,6 +48,12 @@ class Observations:
         """For each censored review, -1 for the worst score and 1 for the best."""
         return np.sign(self.score[self.censored] - 0.5)
 
+    @cached_property
+    def _kind_and_reviewer(self) -> Ints:
+        """For each kind in turn, where each review's reviewer stands in a flat array of sums."""
+        kinds = np.arange(len(constants.NOISE_LEVELS) + 1)[:, None]
+        return (kinds * len(self.loads) + self.reviewer).ravel()
+
     def at_ends(self, values: Floats) -> Floats:
         """The censored reviews' values."""
         return values.take(self.censored, axis=-1)
@@ -57,9 +63,8 @@ class Observations:
         return self.side * (opinion - 0.5) - (1 - self.step) / 2
 
     def sum_by_reviewer(self, values: Floats) -> Floats:
-        if values.ndim > 1:
-            return np.array([self.sum_by_reviewer(row) for row in values])
-        return np.bincount(self.reviewer, values).astype(float, copy=False)
+        sums = np.bincount(self._kind_and_reviewer[: values.size], values.ravel())
+        return sums.astype(float, copy=False).reshape(*values.shape[:-1], -1)
 
     def sum_by_submission(self, values: Floats) -> Floats:
         return np.bincount(self.submission, values).astype(float, copy=False)

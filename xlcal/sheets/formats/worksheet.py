@@ -22,10 +22,12 @@ from xlcal.sheets.cells import (
     Position,
     Row,
     Sheet,
+    column_letters,
     column_number,
     parse_reference,
 )
 from xlcal.sheets.formats.common import merged_across, merged_down, padded
+from xlcal.sheets.formats.plain_rows import WrittenCell, without_plain_rows
 from xlcal.sheets.formulas import sums_up
 
 _NS = f"{{{SHEET_MAIN_NS}}}"
@@ -49,7 +51,8 @@ def read_strings(xml: bytes) -> list[str]:
 def read_worksheet(
     xml: bytes, name: str, state: str, strings: list[str], styles: Mapping[str, Style]
 ) -> Sheet:
-    stream, cells = _Stream(_without_empty_tail(xml)), _Cells(strings, styles)
+    cells = _Cells(strings, styles)
+    stream = _Stream(without_plain_rows(_without_empty_tail(xml), cells.add_cells))
     for row in stream.children(f"*/{_NS}sheetData"):
         cells.add_row(row)
     merges = [parse_reference(each.attrib["ref"]) for each in stream.top.iter(f"{_NS}mergeCell")]
@@ -120,46 +123,39 @@ class _Cells:
         self._row = number = int(float(element.get("r") or self._row + 1))
         if element.get("hidden") in _TRUE:
             self.hidden_rows.add(number)
-        row, column = {}, 0
+        cells, column = [], 0
         for cell in element:
             address = cell.get("r")
             column = column_number(address.rstrip("0123456789")) if address else column + 1
-            if len(cell) and (value := self._value(cell, (number, column))) is not None:
-                row[column] = value
+            if not len(cell):
+                continue
+            kind, text = cell.get("t", ""), cell.findtext(_VALUE, "")
+            if (formula := cell.find(_FORMULA)) is not None:
+                self.formulas[number, column] = self._formula(formula, (number, column))
+                # A formula that gave "" is saved as the kind "str" with no value: that is a blank.
+                kind = kind if text or kind in ("str", "inlineStr") else "unsaved"
+            inline = "".join(map(_text, cell.findall(_INLINE))) if kind == "inlineStr" else ""
+            cells.append((column_letters(column), cell.get("s", ""), kind, text, inline))
+        self.add_cells(number, cells)
+
+    def add_cells(self, number: int, cells: list[WrittenCell]) -> None:
+        row = {}
+        for letters, style_number, kind, text, inline in cells:
+            style = self._styles.get(style_number or "0")
+            value: Cell
+            if kind in ("", "n"):
+                value = _number(text, style) if text else None
+            elif kind == "s":
+                value = self._strings[int(text)] if text else None
+            else:
+                value = intern(inline) if kind == "inlineStr" else _other_value(kind, text)
+            if value is None or isinstance(value, str) and not value.strip():
+                continue
+            row[column_number(letters)] = value
+            if style and style.is_struck and value is not UNSAVED:
+                self.struck.add((number, column_number(letters)))
         if row:
             self.rows[number] = row
-
-    def _value(self, cell: Element, at: Position) -> Cell:
-        kind, text, inline, formula = cell.get("t", "n"), None, "", None
-        for part in cell:  # one pass is quicker than a search for each
-            if part.tag == _VALUE:
-                text = part.text
-            elif part.tag == _INLINE:
-                inline += _text(part)
-            elif part.tag == _FORMULA:
-                formula = part
-        if formula is not None:
-            self.formulas[at] = self._formula(formula, at)
-            # A formula that gave "" is saved as the kind "str" with no value: that is a blank.
-            if not text and kind not in ("str", "inlineStr"):
-                return UNSAVED
-        style = self._styles.get(cell.get("s", "0"))
-        value: Cell
-        if kind == "inlineStr":
-            value = intern(inline)
-        elif not text:
-            return None
-        elif kind == "s":
-            value = self._strings[int(text)]
-        elif kind == "n":
-            value = _number(text, style)
-        else:
-            value = text in _TRUE if kind == "b" else from_ISO8601(text) if kind == "d" else text
-        if isinstance(value, str) and not value.strip():
-            return None
-        if style and style.is_struck:
-            self.struck.add(at)
-        return value
 
     def _formula(self, element: Element, at: Position) -> Formula:
         text, first = element.text or "", at
@@ -177,8 +173,15 @@ def _text(string: Element) -> str:
     )
 
 
+def _other_value(kind: str, text: str) -> Cell:
+    """Give a truth value, a date, an error, or what a formula gave if that is no number."""
+    if not text:
+        return UNSAVED if kind == "unsaved" else None
+    return text in _TRUE if kind == "b" else from_ISO8601(text) if kind == "d" else text
+
+
 def _number(text: str, style: Style | None) -> Cell:
-    value = int(text) if text.lstrip("-").isdigit() else float(text)
+    value = int(text) if "." not in text and text.lstrip("-").isdigit() else float(text)
     return styled(value, style) if style else padded(value, None)
 
 

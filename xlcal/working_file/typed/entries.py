@@ -106,7 +106,8 @@ def _chairs_headings(table: HeadedTable, own: list[str]) -> dict[int, str]:
     return headings
 
 
-def read_entries(stored: StoredResult) -> Entries:
+def read_entries(stored: StoredResult, deleted: list[str]) -> Entries:
+    """`deleted` has the ids that `without_final_cell` gives."""
     record = stored.record
     ids = KnownIds(list(record.standings))
     cells: dict[str, dict[str, Cell]] = defaultdict(dict)  # by heading, and then by id
@@ -124,7 +125,7 @@ def read_entries(stored: StoredResult) -> Entries:
                 if cell is not None:
                     earlier = cells[heading].get(name)
                     cells[heading][name] = _merged(earlier, cell, heading, name, stored)
-    for name, word in _finals_with_no_cell(stored).items():
+    for name, word in _finals_with_no_cell(stored, deleted).items():
         cells[FINAL].setdefault(ids.meant_by(name), word)
     if AWARDED in cells and not stored.is_current and None in amounts([*cells[AWARDED].values()]):
         cells[unused_heading(AWARDED, cells)] = cells.pop(AWARDED)  # the chair's own, of yes and no
@@ -146,12 +147,12 @@ def without_final_cell(stored: StoredResult) -> list[str]:
     return [name for name in stored.record.standings if name not in with_cell]
 
 
-def _finals_with_no_cell(stored: StoredResult) -> dict[str, str]:
+def _finals_with_no_cell(stored: StoredResult, deleted: list[str]) -> dict[str, str]:
     """Recall their words, so that tidying away a withdrawn paper's row does not bring it back."""
     if stored.is_first_release:
         return overtyped_decisions(stored.sheets)
     words = stored.record.typed_words
-    return {name: words[name] for name in without_final_cell(stored) if name in words}
+    return {name: words[name] for name in deleted if name in words}
 
 
 class KnownIds:
