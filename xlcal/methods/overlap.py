@@ -1,6 +1,7 @@
 """Who is linked to whom: reviewers can be compared only through submissions that they share."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import coo_matrix
@@ -19,6 +20,7 @@ class Groups:
     of_submission: Ints
 
 
+@lru_cache(maxsize=1)  # each method asks, and reviews never change
 def linked_groups(reviews: Reviews) -> Groups:
     people = len(reviews.reviewers)
     size = people + len(reviews.submissions)

@@ -70,7 +70,7 @@ def _mean_distances(reviews: Reviews, distance: Floats, opposed: Bools) -> Float
 
 def _weights(inaccuracy: Floats, stretch: bool) -> Floats:
     """Eq. 5, divided by the largest weight."""
-    least, most = np.nanmin(inaccuracy), np.nanmax(inaccuracy)
+    least, most = np.fmin.reduce(inaccuracy), np.fmax.reduce(inaccuracy)  # both pass over NaN
     if most - least < TOLERANCE:
         return np.where(np.isnan(inaccuracy), np.nan, 1.0)
     zero_at = most if stretch else 1.0

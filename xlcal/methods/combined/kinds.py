@@ -54,7 +54,9 @@ def _posterior(log_evidence: Floats, panels: PanelKinds) -> Floats:
     mixes, prior = panels
     evidence = np.exp(log_evidence - log_evidence.max(axis=0))
     evidence_in_panel = mixes @ evidence
-    panel_chances = softmax(np.log(evidence_in_panel).sum(axis=1) + np.log(prior))
+    log_chances = np.log(evidence_in_panel).sum(axis=1) + np.log(prior)
+    panel_chances = np.exp(log_chances - log_chances.max())
+    panel_chances /= panel_chances.sum()
     return evidence * ((mixes.T * panel_chances) @ (1 / evidence_in_panel))
 
 

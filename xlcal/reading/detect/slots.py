@@ -7,6 +7,7 @@ Team, Heat 1, Judge, Heat 2, Judge
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from xlcal.messages import Fix
@@ -77,6 +78,7 @@ def _by_heading(columns: list[Line]) -> Slots:
     return slots if len(slots) > 1 else {}
 
 
+@lru_cache(maxsize=4096)
 def _role_and_tag(heading: str) -> tuple[str, str]:
     tag = re.sub(r"(?<=\d)[a-z]{2}$", "", re.sub(_ROLE_WORDS, "", heading))  # 2nd is 2
     tag = str(_ORDINALS.index(tag) + 1) if tag in _ORDINALS else tag

@@ -186,9 +186,11 @@ def _is_figure(cell: Cell, settings: Settings | None = None) -> bool:
     found = rating(cell)
     if found is None:
         return is_error(cell) or isinstance(cell, float)
+    if not found.word:
+        return True
     word = word_in(cell)
     is_own_word = settings is not None and word in known_words(settings.scale)
-    return not found.word or is_mark(cell) or len(word) > 1 and (is_own_word or is_score_word(cell))
+    return is_mark(cell) or len(word) > 1 and (is_own_word or is_score_word(cell))
 
 
 def _is_row_of_scores(cells: Row, figures: set[int], is_headed: bool) -> bool:

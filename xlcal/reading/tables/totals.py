@@ -8,6 +8,7 @@ Idea  Demo  Zut      Each line near an end is tried as the sum, the mean and so 
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from statistics import median_low
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ def find_totals(lines: Sequence[Line]) -> dict[Line, Total]:
     if len(lines) < 3:
         return {}
     keys = sorted({key for line in lines for key in line.figures})[:SAMPLED_CELLS]
-    figures = {line: np.array(list(map(line.figures.get, keys)), float) for line in lines}
+    figures = {line: np.array(list(map(line.figures.get, keys, repeat(np.nan)))) for line in lines}
     usual = _Usual(median_low(c.top for c in lines), median_low(c.decimals for c in lines))
     is_narrow, totals = len(lines) <= _NARROW, dict[Line, Total]()
     trailing = range(2 if is_narrow else len(lines) - _EDGE, len(lines))

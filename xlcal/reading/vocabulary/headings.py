@@ -104,6 +104,7 @@ def matches(pattern: str, heading: Cell) -> bool:
     return re.fullmatch(pattern, plain(heading)) is not None
 
 
+@lru_cache(maxsize=16_384, typed=True)
 def mentions(pattern: str, heading: Cell) -> bool:
     """Whether any word of the heading fits, also in `JMark` or `score20`."""
     return re.search(rf"\b(?:{pattern})s?\b", _in_words(heading)) is not None
@@ -155,6 +156,7 @@ def noun_in(heading: Cell) -> str | None:
     return own[0] if is_one_english_word and len(own[0]) > 2 and own[0][-1] != "s" else None
 
 
+@lru_cache(maxsize=4096, typed=True)
 def series(heading: Cell) -> str:
     """Give the same for P1 and P2, or for TutorA and TutorB, which are of one series."""
     return re.sub(r"\d+", "0", plain(re.sub(r"(?<=[a-z _])[A-Z]$", "0", label(heading))))
