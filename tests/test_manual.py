@@ -13,6 +13,7 @@ import xlcal
 from docs import generate
 from tests.assignment.judging import fill_in
 from tests.files import SAMPLES, run, write_csv
+from tests.working_file import chair
 from xlcal.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -40,6 +41,7 @@ def folder(tmp_path, monkeypatch):
     shutil.copy(ROOT / "workbook_templates" / "example.xlsx", "reviews.xlsx")
     for name in ("reviews.csv", "after-rebuttal.csv"):
         shutil.copy(SAMPLES / "exports" / "hotcrp-reviews.csv", name)
+    shutil.copy(ROOT / "docs" / "tutorial" / "scores.csv", "scores.csv")
     write_csv(Path("late.csv"), [["Reviewer", "Paper", "Score"], ["Zoë", 1, 3]])
     Path("late-teams.csv").write_text("Team 31\n")
     for name in ("mine.xlsx", "theirs.xlsx"):
@@ -68,6 +70,33 @@ def test_the_commands_of_a_page_run_in_order_and_each_writes_a_file(page, folder
         assert contents() != before
         if command[0] == "assign":
             fill_in(Path(command[command.index("-o") + 1]))
+
+
+def test_the_tutorial_goes_as_it_says(folder):
+    rank, with_settings, with_decisions, letters = commands_of(ROOT / "docs" / "tutorial.md")
+    result = folder / "scores.calibrated.xlsx"
+
+    said = run(*rank).stdout
+    assert "settle 6 of 12 decisions" in said and "WARNING" in said
+
+    chair.set_settings(result, Scale="1:10", Comments_column="Comment")
+    done = run(*with_settings)
+    assert done.exit_code == 0 and "WARNING" not in done.stdout
+    ranked = [row["Submission"] for row in chair.table(result, "Ranking")]
+    assert ranked[:5] == ["P7", "P3", "P5", "P9", "P1"]
+    reviewers = {row["Reviewer"]: row["In plain words"] for row in chair.table(result, "Reviewers")}
+    unusual = {name: words for name, words in reviewers.items() if words != "typical"}
+    assert unusual == {"Amara": "lenient", "Bruno": "harsh", "Dagny": "lenient"}
+
+    chair.type_into(result, {"Final decision": dict.fromkeys(ranked[:4], "accept")})
+    assert "proposes to reject 8" in run(*with_decisions).stdout
+
+    assert run(*letters).exit_code == 0
+    rows = chair.table(folder / "letters.xlsx", "Letters")
+    outcomes = {row["Submission"]: row["Outcome"] for row in rows}
+    assert outcomes == dict.fromkeys(ranked, "reject") | dict.fromkeys(ranked[:4], "accept")
+    assert all("@" in row["Contact"] and row["Comments"] for row in rows)
+    assert [name for name in reviewers if name in str(rows)] == []
 
 
 @pytest.mark.parametrize(
@@ -123,6 +152,12 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings
             ]
+
+
+def test_every_picture_is_shown_and_the_readme_lists_every_page():
+    assert [path.name for path in ROOT.glob("docs/images/*") if path.name not in MANUAL] == []
+    readme = PAGES[ROOT / "README.md"]
+    assert [path.name for path in ROOT.glob("docs/*.md") if f"docs/{path.name}" not in readme] == []
 
 
 def test_ci_runs_the_readmes_test_command():
