@@ -106,7 +106,7 @@ def test_there_is_one_notice_for_each_kind_of_weakness():
     rows += [(f"Flat {n}", f"S{s}", 4) for n in range(7) for s in range(1, 4)]
     messages = [notice.message for notice in xlcal.rank_reviews(rows, rounds=1).notices]
     for kind in (
-        "Only one review from 8 reviewers",
+        "Only one review each from 8 reviewers",
         "every time from 7 reviewers",
         "RATE did not settle",
     ):

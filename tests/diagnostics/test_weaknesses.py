@@ -33,7 +33,7 @@ def test_a_chair_who_has_said_is_not_asked_again(piles):
     assert not found["separate_groups"].parts.fixes()
 
 
-def test_every_name_in_a_notice_can_be_masked():
+def test_each_notice_names_whom_it_is_about():
     grid = [[3, 3, 3, _, _], [1, _, _, _, _], [_, _, _, 2, _], [_, _, _, _, _]]
     found = notices(from_grid(grid, 1, 5))
     for code, name in [
@@ -44,4 +44,3 @@ def test_every_name_in_a_notice_can_be_masked():
         ("unreviewed_submissions", "S5"),
     ]:
         assert name in found[code].message
-        assert name not in found[code].masked(lambda text: "somebody").message

@@ -216,7 +216,7 @@ def _own_score(evidence: Evidence) -> Scoring | None:
         cause = Message("{own!r} is the same in every review of a submission.", own=own.heading)
         return _ask(scoring, "score_never_varies", cause, [own], others, criteria_first=True)
     alike = [c for c in others if c.holds_numbers and _are_alike([own, c], evidence)]
-    if alike and not _is_plain(own):
+    if alike and own.holds_numbers and not _is_plain(own):
         cause = Message("{own!r} may be the overall score, or one criterion.", own=own.heading)
         every = [column for column in evidence.columns if column in (own, *alike)]
         return _ask(scoring, "score_may_be_criterion", cause, [own], every, criteria_first=True)
