@@ -19,6 +19,7 @@ from tests.working_file.chair import type_into
 TEMPLATES = ["example", "grid", "list", "self-test"]
 KINDS = [
     *("accept", "budget", "prizes", "tracks", "no cut", "updated", "anonymous"),
+    *("special prizes", "minimum", "letters", "member's copy"),
     *("named grid", "turned grid", "rubric list", "word grid", "word list"),
     *("score sheet", "word sheet", "further sheet"),
 ]
@@ -41,9 +42,16 @@ def write_all(folder, name):
     reviews = write_csv(
         folder / "reviews.csv",
         [
-            ["Reviewer", *headings, *criteria],
+            ["Reviewer", *headings, *criteria, "Comments for authors"],
             *(
-                [judge, team, *facts[team], 1 + (t + j // 2) % 5, 1 + (2 * t + j % 2) % 5]
+                [
+                    judge,
+                    team,
+                    *facts[team],
+                    1 + (t + j // 2) % 5,
+                    1 + (2 * t + j % 2) % 5,
+                    name("Good") * 40,
+                ]
                 for j, judge in enumerate(judges)
                 for t, team in enumerate(teams)
             ),
@@ -63,6 +71,8 @@ def write_all(folder, name):
         "prizes": (*process, "--prizes", 2),
         "tracks": (*process, "--accept", f"{name('Area 0')}=1,{name('Area 1')}=2"),
         "no cut": process,
+        "special prizes": (*process, "--prizes", f"2,{criteria[1]}=1,{name('Area 0')}=1"),
+        "minimum": (*process, "--accept", 3, "--minimum", f"2,{criteria[0]}=2"),
         "named grid": ("template", "grid", *lists),
         "turned grid": ("template", "grid", *lists, "--reviewers-in", "columns"),
         "rubric list": ("template", "list", *lists, *rubric),
@@ -75,7 +85,8 @@ def write_all(folder, name):
     type_into(
         updated, {"Final decision": {teams[0]: name("poster")}, "Note": {teams[1]: name("Hm") * 9}}
     )
-    succeed("update", updated)
+    succeed("update", updated, "--letters", folder / "letters.xlsx")
+    succeed("update", updated, "--copy-for", judges[0], "-o", folder / "member's copy.xlsx")
     succeed("update", updated, "--anonymous", "-o", folder / "anonymous.xlsx")
     for kind, options in {"score sheet": rubric, "word sheet": scale}.items():
         succeed("assign", *lists, *options, "--per-submission", 2, "--seed", 1, "-o", folder / kind)
