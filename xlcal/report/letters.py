@@ -10,8 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from xlsxwriter import Workbook
-
 from xlcal.decisions.meeting import BELOW_MINIMUM
 from xlcal.decisions.prizes import ordinal
 from xlcal.messages import counted, listed
@@ -49,6 +47,8 @@ def write_letters(result: Result, path: Path) -> None:
             code="comments_too_long",
             ids=too_long,
         )
+    from xlsxwriter import Workbook  # slow to import
+
     data = io.BytesIO()
     with Workbook(data, {"in_memory": True}) as workbook:
         styles, sheet = Styles(workbook), workbook.add_worksheet("Letters")

@@ -11,7 +11,6 @@ from xlcal.report.history import Run, run_of
 from xlcal.report.ledger import anonymous_ledger, ledger_of
 from xlcal.report.text_files import write_csv, write_json
 from xlcal.report.workbook.entries import Entries, entries_of
-from xlcal.report.workbook.write import write_workbook
 from xlcal.results import Result
 from xlcal.safe_write import check_target
 from xlcal.working_file.stored_result import StoredResult, is_result
@@ -44,6 +43,8 @@ def save_output(output: Output, target: Path) -> Path | None:
     check_output(target, *output.result.reading.paths)
     if not is_xlsx(target):
         return replace_keeping(target, partial(_TEXT_WRITERS[target.suffix.lower()], output.result))
+    from xlcal.report.workbook.write import write_workbook  # XlsxWriter is slow to import
+
     result = output.result
     history = output.history or [run_of(result, result.reading.receipt.sources)]
     write = partial(write_workbook, result, output.entries, history)

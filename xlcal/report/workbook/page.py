@@ -9,7 +9,6 @@ from typing import Any
 from xlcal.report.checksums import FORMULA, Checksum, checksum
 from xlcal.report.styles import HEADING, LINE_HEIGHT, RULE, Styles, lines_needed, put
 from xlcal.report.tables import Column, Table, Value
-from xlcal.report.workbook.table_xml import TableSheet
 
 Look = dict[str, object]  # XlsxWriter's properties of a format
 Accents = dict[int, dict[int, Look]]  # what single cells add to it: by column, then by record
@@ -31,6 +30,8 @@ _WIDEST = {  # by a column's key
 
 class Page:
     def __init__(self, styles: Styles, name: str) -> None:
+        from xlcal.report.workbook.table_xml import TableSheet  # XlsxWriter is slow to import
+
         self.styles, self.name = styles, name
         self.sheet = styles.workbook.add_worksheet(name, TableSheet)
         self.sheet.set_landscape()

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from xlsxwriter.utility import xl_range_abs
-
 from xlcal.decisions.finals import STRUCK, Meaning, Meanings, ordinary_meaning
 from xlcal.messages import Message, Step
 from xlcal.report.styles import GREY, HEADING, INK, LINE_HEIGHT, TYPED_CELL, Styles, lines_needed
@@ -145,8 +143,8 @@ def _add_words(page: Page, top: int, words: Mapping[str, Meaning | None]) -> Non
     page.put(top, 2, _ABOUT_WORDS, **about)
     bottom = top + len(words) + _ROOM_FOR_WORDS
     page.sheet.data_validation(top + 1, 1, bottom, 1, _drop_down(ANSWERS, is_strict=True))
-    for column, name in enumerate((WORDS_NAME, ANSWERS_NAME)):
-        cells = xl_range_abs(top, column, bottom, column)
+    for column, name in (("A", WORDS_NAME), ("B", ANSWERS_NAME)):
+        cells = f"${column}${top + 1}:${column}${bottom + 1}"
         page.styles.workbook.define_name(name, f"={SETTINGS}!{cells}")
 
 
