@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, repeat
+from itertools import accumulate
 from typing import Any
 
 from xlcal.report.checksums import FORMULA, Checksum, checksum
@@ -116,8 +116,8 @@ def _heights(table: Table, values: list[list[Value]], looks: Sequence[Look]) -> 
     for column, cells, look in zip(table.columns, values, looks, strict=True):
         if look.get("text_wrap"):
             room = column.width * _SMALL_TEXT_GAIN - _MARGINS
-            needed = {x: lines_needed(x, room) for x in set(cells) if isinstance(x, str)}
-            lines = list(map(max, lines, map(needed.get, cells, repeat(1))))
+            needed = {x: lines_needed(x, room) if isinstance(x, str) else 1 for x in set(cells)}
+            lines = list(map(max, lines, map(needed.__getitem__, cells)))
     return [_SMALL_LINE * min(n, _MOST_LINES) + _PADDING if n > 1 else None for n in lines]
 
 

@@ -143,8 +143,8 @@ def _add_words(page: Page, top: int, words: Mapping[str, Meaning | None]) -> Non
     page.put(top, 2, _ABOUT_WORDS, **about)
     bottom = top + len(words) + _ROOM_FOR_WORDS
     page.sheet.data_validation(top + 1, 1, bottom, 1, _drop_down(ANSWERS, is_strict=True))
-    for column, name in (("A", WORDS_NAME), ("B", ANSWERS_NAME)):
-        cells = f"${column}${top + 1}:${column}${bottom + 1}"
+    for letter, name in (("A", WORDS_NAME), ("B", ANSWERS_NAME)):
+        cells = f"${letter}${top + 1}:${letter}${bottom + 1}"
         page.styles.workbook.define_name(name, f"={SETTINGS}!{cells}")
 
 
