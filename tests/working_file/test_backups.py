@@ -141,8 +141,15 @@ def test_a_run_that_drops_one_review_keeps_a_backup(command, result, source):
 
 def test_an_anonymous_copy_over_an_untouched_result_keeps_its_reviews(result):
     before = result.read_bytes()
-    succeed("update", result, "--anonymous")
+    succeed("update", result, "--anonymous", "-o", result)
     assert [result.with_name(name).read_bytes() for name in backups(result)] == [before]
+
+
+def test_an_anonymous_copy_goes_beside_the_result(result):
+    before = result.read_bytes()
+    succeed("update", result, "--anonymous")
+    assert result.read_bytes() == before and not backups(result)
+    assert "anonymous copy" in refused("update", result.with_suffix(".anonymous.xlsx"))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")

@@ -375,7 +375,7 @@ def test_an_anonymous_copy_holds_decisions_and_nothing_private(with_file, edited
 @pytest.mark.parametrize("command", ["update", "process"])
 def test_an_anonymous_copy_over_the_working_file_keeps_that(command, edited, source):
     succeed("update", edited)
-    said = succeed(command, edited if command == "update" else source, "--anonymous")
+    said = succeed(command, edited if command == "update" else source, "--anonymous", "-o", edited)
     assert "no notes" in said and "backup-2" in said
     assert typed(edited.with_name("reviews.calibrated.backup-2.xlsx")) == TYPED
     assert cells(edited).filled("Final decision") == PLAIN

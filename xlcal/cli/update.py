@@ -34,5 +34,6 @@ def update(
     from xlcal.cli.run import Run  # slow to import
     from xlcal.working_file.runs import copy_name
 
-    target = copy_name(result, options["copy_for"]) if options["copy_for"] else result
+    is_copy = options["copy_for"] or options["anonymous"]
+    target = copy_name(result, options["copy_for"]) if is_copy else result
     Run(files, output or target, options).run(result)

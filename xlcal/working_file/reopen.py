@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from xlcal.messages import Message, Option, counted, listed
+from xlcal.messages import Message, Option, Step, counted, listed
 from xlcal.notices import Answer, InputError, Notice, note, warning
 from xlcal.reading.clean.corrections import usual_top
 from xlcal.reading.findings import Doubt, Offer
@@ -83,11 +83,11 @@ def reopened(
         if name in request.given or copy.typed_options.get(name)
     ]:
         raise InputError(
-            "Only the reviews as they were read are in {name}. For {options}, give the file of "
-            "reviews as well.",
+            "Only the reviews as they were read are in {name}. For {options}, {step}.",
             code="needs_the_input",
             name=copy.stored.path.name,
             options=in_vain,
+            step=Step("give the file of reviews as well", "open the reviews and press Rank there"),
         )
     settings = settings_from(cast(Options, combined(copy.options, request.given)))
     changed = request.given.keys() | copy.typed_options.keys()

@@ -96,10 +96,10 @@ def default_output(files: Sequence[Path], member: str | None = None) -> Path:
     return copy_name(path, member) if member else path
 
 
-def copy_name(result: Path, member: str) -> Path:
-    """Name a member's copy, which must not replace the working file."""
-    name = "-".join(re.findall(r"\w+", member))
-    return result.with_name(f"{result.stem}.for-{name}.xlsx")
+def copy_name(result: Path, member: str | None) -> Path:
+    """Name a member's copy, or else the anonymous one. Neither may replace the working file."""
+    kind = "-".join(["for", *re.findall(r"\w+", member)]) if member else "anonymous"
+    return result.with_name(f"{result.stem}.{kind}.xlsx")
 
 
 def input_files(files: Sequence[Path]) -> list[Path]:

@@ -227,8 +227,13 @@ def _unused(proposal: Proposal) -> Iterator[Finding]:
     for role, lines in proposal.described:
         used += lines if role in ("title", "track", "decision") else []
     used += [*proposal.choice.explained, *(line for own in proposal.comments for line in own)]
-    if unused := [pool.place(c) for c in without(structure.rest, *used) if c.cells]:
-        yield NotRead(Message("{columns:1000}", columns=unused))
+    rest = [column for column in without(structure.rest, *used) if column.cells]
+    details = [line for _, lines in proposal.described for line in lines if line in rest]
+    if unused := without(rest, *details):
+        yield NotRead(Message("{columns:1000}", columns=list(map(pool.place, unused))))
+    if details:
+        places = list(map(pool.place, details))
+        yield NotRead(Message("{columns:1000} as scores (kept as details)", columns=places))
     if above := sum(len(table.captions) for table in pool.tables) * proposal.is_grid:
         yield NotRead(Message("{count:row} above the table", count=above))
 
