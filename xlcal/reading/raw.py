@@ -151,7 +151,7 @@ class Places(Sequence[str]):
         return len(self._rows)
 
     def __iter__(self) -> Iterator[str]:
-        return map(self.__getitem__, range(len(self)))
+        return map(Sheet.place, self._sheets, self._rows.tolist(), self._columns.tolist())
 
     def __getitem__(self, index: Any) -> Any:
         return self._sheets[index].place(int(self._rows[index]), int(self._columns[index]))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -67,10 +68,7 @@ class Page:
         self.columns = table.columns
         looks = looks or [plain_look(column) for column in table.columns]
         self._add_headings(table, looks, top)
-        values = [
-            [None if x == "" else x for x in map(column.value, table.records)]
-            for column in table.columns
-        ]
+        values = [_values(column, table.records) for column in table.columns]
         formats = [
             self._formats(cells, look, (accents or {}).get(number, {}))
             for number, (cells, look) in enumerate(zip(values, looks, strict=True))
@@ -105,9 +103,15 @@ class Page:
         usual = self.styles(**look)
         if_empty = usual if "bottom" in look else None
         formats = [if_empty if value is None else usual for value in values]
+        accented = cache(lambda items: self.styles(**look | dict(items)))
         for index, accent in accents.items():
-            formats[index] = self.styles(**look | accent)
+            formats[index] = accented(tuple(accent.items()))
         return formats
+
+
+def _values(column: Column, records: Sequence[Any]) -> list[Value]:
+    values = list(map(column.value, records))
+    return [None if x == "" else x for x in values] if "" in values else values
 
 
 def _heights(table: Table, values: list[list[Value]], looks: Sequence[Look]) -> list[float | None]:
