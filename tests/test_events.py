@@ -167,6 +167,50 @@ def test_a_hackathon(tmp_path):
     assert rows[winners[1][1]]["Prize"].startswith("1st place")
 
 
+def winners_of(path):
+    return [row[:2] for row in openpyxl.load_workbook(path)["Winners"].values if row[1]]
+
+
+def test_an_anonymous_copy_has_the_winners_that_the_chair_chose(tmp_path):
+    reviews = [
+        {"Team": f"T{row['Paper']}", "Judge": row["Reviewer"]}
+        | {"Idea": row["Score"], "First demo": row["Score"]}
+        for row in conference()
+    ]
+    source, result = export(tmp_path / "a.csv", reviews), tmp_path / "prizes.xlsx"
+    options = ["--criteria", "Idea,First demo", "--scale", "1:10", "--prizes", "2,First demo=1"]
+    succeed("process", source, *options, "-o", result)
+    words = {"T7": "accept (first, says Chen)", "T1": "accept (2nd)", "T9": "accept (First demo)"}
+    assert "too close to call: T1" in letters(result)[1]
+    type_into(result, {"Final decision": words})
+    assert "too close" not in letters(result)[1].partition("letters.csv")[2]
+    assert cells(result).rows["T9"]["xlcal proposes"] == "best in First demo (awarded)"
+    assert cells(result).tally().items() >= {"Prizes": 3, "Winners": 3}.items()
+
+    said = succeed("update", result, "--anonymous", "-o", copy := tmp_path / "screen.xlsx")
+    assert winners_of(copy) == winners_of(result)
+    assert winners_of(copy)[-3:] == [("1st", "T7"), ("2nd", "T1"), ("1st", "T9")]
+    everything = said + str([list(sheet.values) for sheet in openpyxl.load_workbook(copy)])
+    assert not re.search("Chen|demo|a change to", everything)
+    succeed("update", result, "--copy-for", "Chen Wei", "-o", copy := tmp_path / "chen.xlsx")
+    assert cells(copy).filled("Final decision") == dict.fromkeys(words, "accept")
+
+
+def test_late_comments_are_not_left_out_of_the_letters_in_silence(tmp_path):
+    reviews = [row | {"Feedback": f"Point {n}."} for n, row in enumerate(conference())]
+    source, result = export(tmp_path / "a.csv", reviews), tmp_path / "a.xlsx"
+    succeed("process", source, "--comments-column", "Feedback", "-o", result)
+    late = [{"Paper": n, "Reviewer": "Gus Roy", "Score": n, "Comments": f"Late {n}."} for n in "34"]
+    rows, said = letters(result, export(tmp_path / "late.csv", late), "--add")
+    assert "you added for 3 and 4" in said and "Late" not in str(rows)
+    for name in "34":
+        type_score(result, "Gus Roy", name, "Late.", heading="Comment for the authors")
+    rows, said = letters(result, ending=".xlsx")
+    assert "you added for" not in said and "Late." in rows["3"]["Comments"]
+    heights = openpyxl.load_workbook(tmp_path / "letters.xlsx")["Letters"].row_dimensions
+    assert heights[4].height >= 15 * len(rows["3"]["Comments"].splitlines())
+
+
 def test_an_exam_board(tmp_path):
     marks = [
         {"Student": f"S{n:02}", "Marker": PEOPLE[(n + k) % 3], "Mark": 36 + 3 * n + 2 * k}

@@ -89,8 +89,9 @@ def analyse(
     if not settings.anonymous:
         return _result(reading, settings, fits or Fits(reading.reviews), finals, meanings)
     barred = None if settings.copy_for is None else barred_from(reading, settings.copy_for)
-    safe, plain = anonymous_reading(reading), anonymous_finals(reading, finals, meanings)
+    safe = anonymous_reading(reading)
     safe_settings = anonymous_settings(settings, reading.panel, safe.panel)
+    plain = anonymous_finals(reading, finals, meanings, settings, safe_settings)
     result = _result(safe, safe_settings, Fits(safe.reviews), plain, {"other": "other"})
     result = replace(result, lacks_options=not holds_only_safe_options(settings))
     return result if barred is None else members_copy(result, barred)

@@ -136,6 +136,8 @@ def with_special_prizes(
             index = names.index(place.submission)
             if place.p_place is None:  # the chair has awarded it
                 decisions[index] = "accept"
+                if not meeting.decided.accepted[index]:  # it has no overall place to show
+                    proposals[index] = f"{prize.called(place).removeprefix('the ')} (awarded)"
             elif decisions[index] == "reject":
                 decisions[index] = "accept" if sharing[place.place] == 1 else "discuss"
                 proposals[index] = prize.called(place).removeprefix("the ")

@@ -53,17 +53,30 @@ def with_typed_prizes(
     decided: Decided, words: Sequence[str | None], prizes: tuple[Quota, ...]
 ) -> Decided:
     """Read "accept (2nd)" as that place, and "accept (Demo)" as that prize and no overall one."""
-    offered = {folded(quota.track) for quota in prizes if quota.track}
     places, special, accepted = {}, defaultdict(list), decided.accepted.copy()
     for index in np.flatnonzero(decided.accepted).tolist():
-        text = folded(words[index] or "")
-        if typed := re.search(rf"\b(?:(\d+)(?:st|nd|rd|th)|({'|'.join(_FIRST_PLACES)}))\b", text):
-            places[index] = int(typed[1]) if typed[1] else 1 + _FIRST_PLACES.index(typed[2])
-        for name in offered:
-            if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text):
-                special[name].append(index)
-                accepted[index] = index in places
+        place, names = typed_prizes(words[index] or "", prizes)
+        if place is not None:
+            places[index] = place
+        for name in names:
+            special[folded(name)].append(index)
+            accepted[index] = place is not None
     return replace(decided, accepted=accepted, places=places, special=special)
+
+
+def typed_prizes(word: str, prizes: tuple[Quota, ...]) -> tuple[int | None, list[str]]:
+    """Give the overall place and the special prizes that a final decision names.
+
+    Names are taken out longest first, so that "First hack" is neither a place nor the prize "Hack".
+    """
+    text, named = folded(word), []
+    for name in sorted((quota.track for quota in prizes if quota.track), key=len, reverse=True):
+        text, count = re.subn(rf"(?<!\w){re.escape(folded(name))}(?!\w)", " ", text)
+        named += [name] if count else []
+    typed = re.search(rf"\b(?:(\d+)(?:st|nd|rd|th)|({'|'.join(_FIRST_PLACES)}))\b", text)
+    if not typed:
+        return None, named
+    return int(typed[1]) if typed[1] else 1 + _FIRST_PLACES.index(typed[2]), named
 
 
 def _numbered(winners: Ints, rank: Floats, typed: Mapping[int, int]) -> Ints:

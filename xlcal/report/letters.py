@@ -17,7 +17,7 @@ from xlcal.notices import InputError, Notice, warning
 from xlcal.panel import Panel
 from xlcal.ranks import natural
 from xlcal.reading.vocabulary.headings import AUTHORS, PERSON, matches
-from xlcal.report.styles import HEADING, Styles, put
+from xlcal.report.styles import HEADING, LINE_HEIGHT, Styles, lines_needed, put
 from xlcal.report.tables import Value, score_writer
 from xlcal.report.text_files import write_rows
 from xlcal.results import Result, Submission
@@ -54,9 +54,13 @@ def write_letters(result: Result, path: Path) -> None:
         styles, sheet = Styles(workbook), workbook.add_worksheet("Letters")
         workbook.set_properties({"author": "xlcal"})
         sheet.freeze_panes(1, 1)
-        for column, heading in enumerate(rows[0]):
-            sheet.set_column(column, column, _WIDTHS.get(str(heading), 16))
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        widths = [_WIDTHS.get(str(heading), 16) for heading in rows[0]]
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, width)
         for number, row in enumerate(rows):
+            sheet.set_row(number, LINE_HEIGHT * max(map(lines_needed, map(str, row), widths)))
             look = (
                 styles(valign="top", align="left", text_wrap=True) if number else styles(**HEADING)
             )
@@ -68,12 +72,8 @@ def write_letters(result: Result, path: Path) -> None:
 def letters_line(result: Result) -> str:
     """Say what the file holds, and which rows are not ready to send."""
     contacts, everyone = _contacts(result), result.submissions
-    places = [place for cut in result.cuts for place in cut.places]
     lacking = {
         "still open, with no outcome": sum(s.outcome is None for s in everyone),
-        "too close to call": len(
-            {n for p in places if p.too_close_to for n in (p.submission, *p.too_close_to)}
-        ),
         "with no contact": sum(s.id not in contacts for s in everyone),
     }
     parts = [counted(len(everyone), "letter"), *(f"{n:,} {why}" for why, n in lacking.items() if n)]
@@ -84,7 +84,40 @@ def letters_line(result: Result) -> str:
     return "; ".join(parts)
 
 
-def about_letters(result: Result) -> Iterator[Notice]:
+def about_letters(result: Result) -> list[Notice]:
+    """Give what the chair should see to before sending them."""
+    return [*_about_names(result), *_about_close_prizes(result), *_about_private_comments(result)]
+
+
+def _about_close_prizes(result: Result) -> Iterator[Notice]:
+    places = [place for cut in result.cuts for place in cut.places]
+    places += [place for x in result.special_prizes if x.is_offered for place in x.places]
+    close = [place for place in places if place.too_close_to]
+    if ids := {name for place in close for name in (place.submission, *place.too_close_to)}:
+        yield warning(
+            "The letters follow the sheet Winners, where these are too close to call: {ids:20}. "
+            "To settle a prize, type a final decision such as accept (2nd).",
+            code="prizes_not_settled",
+            ids=sorted(ids, key=natural),
+        )
+
+
+def _about_private_comments(result: Result) -> Iterator[Notice]:
+    """Late reviews come in a file of their own, whose comments may have another heading."""
+    comments = result.reading.panel.comments
+    late = {pair: comments[pair] for pair in result.reading.added if pair in comments}
+    left_out = {name for (_, name), comment in late.items() if not comment.for_authors}
+    if left_out and any(comment.for_authors for comment in comments.values()):
+        yield warning(
+            "The reviews that you added for {ids:20} have comments that are not known to be for "
+            "authors, so the letters leave them out. If they are, move them into the authors' "
+            "column on the result's sheet Reviews.",
+            code="late_comments_left_out",
+            ids=sorted(left_out, key=natural),
+        )
+
+
+def _about_names(result: Result) -> Iterator[Notice]:
     """Warn of each comment in which an author could read who reviewed them."""
     reading = result.reading
     people = {*reading.reviews.reviewers, *(review.reviewer for review in reading.dropped)}

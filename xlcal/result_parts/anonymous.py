@@ -10,6 +10,7 @@ import numpy as np
 from xlcal.decisions.capacity import members_by_track
 from xlcal.decisions.finals import FinalDecision, Finals, Meanings, final_words, meaning
 from xlcal.decisions.minimum import criterion_named, standards_of
+from xlcal.decisions.prizes import ordinal, typed_prizes
 from xlcal.notices import warning
 from xlcal.panel import Panel
 from xlcal.reading.receipt import Reading, Receipt
@@ -43,10 +44,22 @@ def anonymous_reading(reading: Reading) -> Reading:
     return Reading(panel, receipt, tuple(notices), places=[], paths=reading.paths)
 
 
-def anonymous_finals(reading: Reading, finals: Finals, meanings: Meanings) -> Finals:
+def anonymous_finals(
+    reading: Reading, finals: Finals, meanings: Meanings, settings: Settings, safe: Settings
+) -> Finals:
     """Keep only what each decision means, since its words may give a reason or name a person."""
+    renamed = {own.track: x.track for own, x in zip(settings.prizes, safe.prizes, strict=True)}
+
+    def plain_word(word: str) -> str:
+        meant = meaning(word, meanings)
+        if meant != "accept" or not settings.prizes:
+            return meant or "open"
+        place, names = typed_prizes(word, settings.prizes)
+        won = ", ".join(filter(None, [ordinal(place) if place else None, *map(renamed.get, names)]))
+        return f"accept ({won})" if won else "accept"
+
     words = zip(reading.reviews.submissions, final_words(reading.panel, finals), strict=True)
-    plain = {name: FinalDecision(meaning(word, meanings) or "open") for name, word in words if word}
+    plain = {name: FinalDecision(plain_word(word)) for name, word in words if word}
     for name in reading.reviews.submissions:
         if name in finals and finals[name].awarded is not None:
             plain[name] = replace(plain.get(name, FinalDecision()), awarded=finals[name].awarded)

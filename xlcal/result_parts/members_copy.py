@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from xlcal.decisions.finals import ordinary_meaning
 from xlcal.messages import Option
 from xlcal.notices import InputError
 from xlcal.panel import Panel
@@ -117,6 +118,7 @@ def members_copy(result: Result, barred: set[str]) -> Result:
             p_accept=None,
             p_first=None,
             reason="",
+            final=_without_place(own.final),
             proposal=own.decision if has_place else own.proposal,
         )
 
@@ -135,11 +137,20 @@ def members_copy(result: Result, barred: set[str]) -> Result:
         settings=Settings(scale=settings.scale, method=settings.method, anonymous=True),
         reading=_without(result.reading, barred),
         ranked_by=result.ranked_by,
-        finals={name: final for name, final in result.finals.items() if name not in barred},
+        finals={
+            name: replace(final, word=_without_place(final.word))
+            for name, final in result.finals.items()
+            if name not in barred
+        },
         meanings=result.meanings,
         lacks_options=True,
         is_members_copy=True,
     )
+
+
+def _without_place(word: str | None) -> str | None:
+    """Shorten "accept (2nd)", which would tell that a missing submission came first."""
+    return ordinary_meaning(word) or word
 
 
 def _without(reading: Reading, barred: set[str]) -> Reading:

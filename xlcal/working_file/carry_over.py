@@ -104,7 +104,7 @@ def carried_over(
     ledger = ledger_of(result.reading)
     now = choices(stored_options(run.settings), entries, ledger)
     entries = replace(entries, taken_back=taken_back(copy, now))
-    changes, notices, events = changes_since(copy.last_run, result, ledger)
+    changes, notices, events = changes_since(copy.last_run, result, ledger, run.settings)
     events = [*_new_meanings(copy), *clashes.events(), *events]
     remarks = [*_about_entries(entries, result), *_about_deleted_cells(copy, result, kept_as)]
     remarks += _about_the_rest(copy, run, kept_as)

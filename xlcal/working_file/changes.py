@@ -14,7 +14,7 @@ from xlcal.report.ledger import Ledger
 from xlcal.report.tables import score_writer
 from xlcal.report.workbook.record import Record, Standing, standings, stored_options
 from xlcal.results import Change, Result
-from xlcal.settings import Options, settings_from
+from xlcal.settings import Options, Settings, settings_from
 from xlcal.working_file.ledger import is_same_review, score_text
 
 _ABSENT = Standing()
@@ -47,9 +47,12 @@ class Changes(NamedTuple):
     events: list[Event]
 
 
-def changes_since(record: Record, result: Result, ledger: Ledger) -> Changes:
-    """Compare the last run's record, under the result's ids, with the result and its ledger."""
-    comparison = _Comparison(record, result, ledger)
+def changes_since(record: Record, result: Result, ledger: Ledger, settings: Settings) -> Changes:
+    """Compare the last run's record, under the result's ids, with the result and its ledger.
+
+    `settings` are those that the chair gave, which an anonymous result holds only in part.
+    """
+    comparison = _Comparison(record, result, ledger, settings)
     changes = sorted(filter(None, map(comparison.change, comparison.ids)), key=comparison.order)
     events = [*_corrections(record.ledger, ledger), *comparison.events(changes)]
     return Changes(tuple(changes), list(comparison.notices()), events)
@@ -71,14 +74,16 @@ def _corrections(old: Ledger, new: Ledger) -> Iterator[Event]:
 
 
 class _Comparison:
-    def __init__(self, record: Record, result: Result, ledger: Ledger) -> None:
+    def __init__(self, record: Record, result: Result, ledger: Ledger, settings: Settings) -> None:
         self._before, self._now = record.standings, standings(result)
         self._scores_before, self._scores = record.ledger.scores(), ledger.scores()
         self._exported = result.reading.panel.decisions
         self._at_stake = _AT_STAKE[result.cuts[0].kind] if result.cuts else ""
         self.ids = list(self._now | self._before)
-        options = _changed_options(record, result)
+        options = _changed_options(record, result.settings if record.is_anonymous else settings)
         is_named = not (record.is_anonymous or result.settings.anonymous)
+        if not is_named:
+            self._before, self._now = map(_without_prize_names, (self._before, self._now))
         self._reviews = self._changed_reviews(is_named, is_reweighted=Option("criteria") in options)
         self._reviewers = {review.reviewer for own in self._reviews.values() for review in own}
         self._common_causes = _common_causes(record, result, options)
@@ -200,12 +205,12 @@ def _by_score(before: Mapping[str, float], now: Mapping[str, float]) -> list[_Re
     return [_ReviewChange(None, *pair) for pair in pairs]
 
 
-def _changed_options(record: Record, result: Result) -> list[Option]:
+def _changed_options(record: Record, settings: Settings) -> list[Option]:
     if record.options is None:
         return []
     # Through the settings, so that a default which was spelt out is no change.
     old = stored_options(settings_from(cast(Options, record.options)))
-    new = stored_options(result.settings)
+    new = stored_options(settings)
     names = (name for name in old | new if old.get(name) != new.get(name))
     return [Option(name) for name in names if name != "anonymous"]
 
@@ -216,6 +221,16 @@ def _common_causes(record: Record, result: Result, options: list[Option]) -> lis
     if {record.ranked_by, result.ranked_by} == _METHODS.keys() and Option("method") not in options:
         causes.append(f"a switch to ranking by {_METHODS[result.ranked_by]}")
     return causes
+
+
+def _without_prize_names(standings: Mapping[str, Standing]) -> dict[str, Standing]:
+    """Leave out special prizes, since an anonymous copy has other names for the criteria."""
+    return {
+        name: own._replace(
+            special_prizes=None, proposal=None if own.special_prizes else own.proposal
+        )
+        for name, own in standings.items()
+    }
 
 
 def _is_withdrawn(standing: Standing) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from xlcal.messages import Message, Option, Step, counted, listed
+from xlcal.messages import Message, Option, Step, counted, listed, shell_word
 from xlcal.notices import Answer, InputError, Notice, note, warning
 from xlcal.reading.clean.corrections import usual_top
 from xlcal.reading.findings import Doubt, Offer
@@ -82,12 +82,16 @@ def reopened(
         for name in ABOUT_THE_FILE
         if name in request.given or copy.typed_options.get(name)
     ]:
+        path = shell_word(str(copy.stored.path))
         raise InputError(
             "Only the reviews as they were read are in {name}. For {options}, {step}.",
             code="needs_the_input",
             name=copy.stored.path.name,
             options=in_vain,
-            step=Step("give the file of reviews as well", "open the reviews and press Rank there"),
+            step=Step(
+                Message("give the file of reviews as well: xlcal update {path} FILE", path=path),
+                "open the reviews and press Rank there",
+            ),
         )
     settings = settings_from(cast(Options, combined(copy.options, request.given)))
     changed = request.given.keys() | copy.typed_options.keys()

@@ -54,6 +54,10 @@ _HINT = Message(
     "other word means. To work out the rest again, {update}.",
     update=Step("save this file and update it", "press Update on the xlcal tab"),
 )
+_ONLY_AMOUNTS = {
+    **{"validate": "decimal", "criteria": ">=", "value": 0},
+    "error_message": "Type the amount as a plain number, such as 12000.",
+}
 _ANONYMOUS_HINT = "This is an anonymous copy, to show or to share. It keeps no notes."
 
 
@@ -89,6 +93,9 @@ def add_decisions(styles: Styles, result: Result, entries: Entries) -> list[Page
     page.sheet.print_area(0, 0, bottom, table.position("note"))
     counting = tally.Tally(result, words, _ranges(table, top))
     _offer_words(page, table, top, counting.own_words)
+    if result.settings.budget is not None:  # the tally cannot add up an amount such as 10k
+        column = table.position(_AWARDED)
+        page.sheet.data_validation(top + 1, column, bottom, column, dict(_ONLY_AMOUNTS))
     _colour(page, table, top, counting)
     tracks_page = counting.add(page, 1)
     return [page, *tracks_page]

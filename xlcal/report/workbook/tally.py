@@ -159,7 +159,9 @@ class Tally:
         budget = cuts[0].budget
         if budget is None:
             slots = sum(cut.slots for cut in cuts)
-            slots += sum(int(each.amount) for each in self.result.settings.prizes if each.track)
+            if special := sum(int(x.amount) for x in self.result.settings.prizes if x.track):
+                # One team may win several, so the winners do not tell how many prizes are left.
+                return [_Count("Prizes", None, slots + special), accepted._replace(label="Winners")]
             return [
                 _Count("Prizes" if cuts[0].kind == "prizes" else "Slots", None, slots),
                 accepted._replace(label="Used"),
