@@ -17,7 +17,7 @@ from xlcal.notices import InputError, Notice, warning
 from xlcal.panel import Panel
 from xlcal.ranks import natural
 from xlcal.reading.vocabulary.headings import AUTHORS, PERSON, matches
-from xlcal.report.styles import HEADING, LINE_HEIGHT, Styles, lines_needed, put
+from xlcal.report.styles import HEADING, LINE_HEIGHT, RULE, Styles, lines_needed, put
 from xlcal.report.tables import Value, score_writer
 from xlcal.report.text_files import write_rows
 from xlcal.results import Result, Submission
@@ -25,6 +25,7 @@ from xlcal.scale import unaccented
 
 _ALWAYS = ("Submission", "Contact", "Title", "Outcome", "Scores", "Comments")
 _WIDTHS = {"Title": 40, "Contact": 30, "Authors": 30, "Reason": 40, "Comments": 90}
+_LETTER = {"valign": "top", "align": "left", "text_wrap": True, "bottom": 1, "border_color": RULE}
 _LONGEST_SIGNATURE = 50
 _LONGEST_CELL = 32_767
 _ADDRESS = r"(?:contact )?e-?mails?(?: address(?:es)?)?|contacts?"
@@ -61,9 +62,7 @@ def write_letters(result: Result, path: Path) -> None:
             sheet.set_column(column, column, width)
         for number, row in enumerate(rows):
             sheet.set_row(number, LINE_HEIGHT * max(map(lines_needed, map(str, row), widths)))
-            look = (
-                styles(valign="top", align="left", text_wrap=True) if number else styles(**HEADING)
-            )
+            look = styles(**_LETTER) if number else styles(**HEADING)
             for column, value in enumerate(row):
                 put(sheet, number, column, value, look)
     path.write_bytes(data.getvalue())

@@ -89,7 +89,7 @@ def reopened(
             name=copy.stored.path.name,
             options=in_vain,
             step=Step(
-                Message("give the file of reviews as well: xlcal update {path} FILE", path=path),
+                Message("give the file of reviews as well (xlcal update {path} FILE)", path=path),
                 "open the reviews and press Rank there",
             ),
         )
