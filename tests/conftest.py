@@ -1,4 +1,5 @@
 import os
+import random
 
 import pytest
 from hypothesis import settings
@@ -16,3 +17,9 @@ def calc(tmp_path_factory):
         (pytest.fail if required else pytest.skip)(obstacle)
     with libreoffice.started(tmp_path_factory.mktemp("profile")) as calc:
         yield calc
+
+
+@pytest.fixture(autouse=True)
+def same_deals_at_each_run(monkeypatch):
+    """`assign` draws a seed where none is given."""
+    monkeypatch.setattr("secrets.randbelow", random.Random(0).randrange)

@@ -138,17 +138,8 @@ def test_a_hackathon(tmp_path):
         [{"Team": f"Team {n}", "Track": "Health" if n % 2 else "Games"} for n in range(1, 11)],
     )
     sheets, result = tmp_path / "sheets", tmp_path / "prizes.xlsx"
-    succeed(
-        "assign",
-        "--reviewers",
-        judges,
-        "--submissions",
-        teams,
-        "--criteria",
-        "Idea,Demo",
-        "-o",
-        sheets,
-    )
+    lists = ["--reviewers", judges, "--submissions", teams]
+    succeed("assign", *lists, "--criteria", "Idea,Demo", "--seed", 1, "-o", sheets)
     fill_in(sheets)
     succeed("process", sheets, "--prizes", "3,Demo=1,Health=1", "-o", result)
     assert shown_sheets(result)[:3] == ["Winners", "Summary", "Decisions"]
