@@ -22,12 +22,12 @@ from xlcal.report.tables import Value, score_writer
 from xlcal.report.text_files import write_rows
 from xlcal.results import Result, Submission
 from xlcal.scale import unaccented
+from xlcal.sheets.cells import LONGEST_TEXT
 
 _ALWAYS = ("Submission", "Contact", "Title", "Outcome", "Scores", "Comments")
 _WIDTHS = {"Title": 40, "Contact": 30, "Authors": 30, "Reason": 40, "Comments": 90}
 _LETTER = {"valign": "top", "align": "left", "text_wrap": True, "bottom": 1, "border_color": RULE}
 _LONGEST_SIGNATURE = 50
-_LONGEST_CELL = 32_767
 _ADDRESS = r"(?:contact )?e-?mails?(?: address(?:es)?)?|contacts?"
 _SUBMITTERS = (
     r"(?:(?:primary|corresponding|contact|lead) )*"
@@ -42,7 +42,7 @@ def write_letters(result: Result, path: Path) -> None:
     if path.suffix.lower() == ".csv":
         write_rows(rows, path, "utf-8-sig")
         return
-    if too_long := [row[0] for row in rows if any(len(str(x)) > _LONGEST_CELL for x in row)]:
+    if too_long := [row[0] for row in rows if any(len(str(x)) > LONGEST_TEXT for x in row)]:
         raise InputError(
             "The comments on {ids} are too long for a cell. Write the letters as .csv.",
             code="comments_too_long",

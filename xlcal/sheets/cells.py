@@ -17,6 +17,7 @@ Position = tuple[int, int]  # row and column
 Area = tuple[int, int, int, int]  # top, left, bottom and right
 
 OPEN_END = 9_999_999  # the bottom of an area that runs to the last row
+LONGEST_TEXT = 32_767  # the characters that Excel allows in a cell
 LAST_COLUMN = 16_384
 EVERYTHING: Area = (1, 1, OPEN_END, LAST_COLUMN)
 

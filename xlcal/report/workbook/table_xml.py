@@ -20,13 +20,13 @@ from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
 from xlcal.report.tables import Value
+from xlcal.sheets.cells import LONGEST_TEXT
 from xlcal.sheets.values import for_each
 
 # Some phones' previews show only text from the workbook's shared list. The text of a longer table
 # stands in its cells, which is quicker to write, and lets a later run read one sheet alone.
 LONG_TABLE = 2_000
 
-_LONGEST_TEXT = 32_767
 # What XML cannot hold, and the underscore of text that looks like the escape for such a character.
 _UNWRITABLE = r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
 
@@ -111,7 +111,7 @@ def _contents(values: Sequence[Value], text: Callable[[str], str]) -> list[str]:
 
     def content(value: object) -> str:
         if isinstance(value, str):
-            return text(value[:_LONGEST_TEXT])
+            return text(value[:LONGEST_TEXT])
         if isinstance(value, bool):
             return f' t="b"><v>{value:d}</v></c>'
         return "/>" if value is None else f"><v>{value:.16G}</v></c>"

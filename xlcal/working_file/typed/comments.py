@@ -3,12 +3,11 @@
 from xlcal.panel import Comment
 from xlcal.report.workbook.entries import SUBMISSION, EditedComment
 from xlcal.report.workbook.table_sheets import COMMENTS, REVIEWS
+from xlcal.sheets.cells import LONGEST_TEXT
 from xlcal.sheets.headed_table import table_under, unescaped
 from xlcal.sheets.values import label
 from xlcal.working_file.stored_result import StoredResult
 from xlcal.working_file.typed.entries import KnownIds
-
-_LONGEST_CELL = 32_767
 
 
 def edited_comments(stored: StoredResult) -> list[EditedComment]:
@@ -25,7 +24,7 @@ def edited_comments(stored: StoredResult) -> list[EditedComment]:
         shown, texts = written.get(pair, Comment()), []
         for heading, text in zip(COMMENTS.values(), shown, strict=True):
             cell = unescaped(table.cell(row, heading))
-            is_as_written = not table.column(heading) or label(cell) == label(text[:_LONGEST_CELL])
+            is_as_written = not table.column(heading) or label(cell) == label(text[:LONGEST_TEXT])
             texts.append(text if is_as_written else cell if isinstance(cell, str) else label(cell))
         if (typed := Comment(*texts)) != shown:
             edits[pair] = EditedComment(
